@@ -5,7 +5,7 @@ Mentions refer to one another by span. No two mentions of one kind share a span.
 
 import datetime
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,6 +14,7 @@ from typing import Annotated, NamedTuple
 from pyoxigraph import Literal, NamedNode
 
 from kairos_kg.model.mapping import CODECS, Resource, Statement
+from kairos_kg.model.media import Locator
 from kairos_kg.model.names import case_of_document
 from kairos_kg.model.parts import NO_TIME, Modality, TimeBounds, Typing
 from kairos_kg.model.vocabulary import DCTERMS, Iri, K, Namespace
@@ -80,6 +81,7 @@ class Mention(Resource):
     """Words of a document that name an entity, a time or an event."""
 
     span: Span
+    locator: Locator | None = None
 
     @property
     def key(self) -> str:
@@ -151,6 +153,39 @@ class EventMention(Mention):
     signature: bytes = b""
 
 
+@dataclass(frozen=True, kw_only=True)
+class RelationMention(Resource):
+    """The words at `span` say that a Wikidata property holds between two entity mentions."""
+
+    span: Span
+    kind: Annotated[Iri, K.statedProperty]
+    subject: Annotated[Span, K.subjectSpan]
+    object: Annotated[Span, K.objectSpan]
+    modality: tuple[Modality, ...] = ()
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage(Resource):
+    """A line of a media file's text, and where in the file it comes from."""
+
+    span: Span
+    locator: Locator
+    speaker: str = ""
+    confidence: float = 1.0
+
+    @property
+    def key(self) -> str:
+        return str(self.span)
+
+
+class Gloss(NamedTuple):
+    """What a word or a phrase of another language says in English; for a name, its spelling."""
+
+    span: Span
+    english: str
+
+
 class LinkKind(StrEnum):
     BEFORE = "before"  # the source starts earlier
     OVERLAPS = "overlaps"
@@ -173,6 +208,11 @@ def _read_link(text: str) -> Link:
     return Link(LinkKind(kind), _read_span(source), _read_span(target), float(confidence))
 
 
+def _read_gloss(text: str) -> Gloss:
+    span, _, english = text.partition(" ")
+    return Gloss(_read_span(span), english)
+
+
 def _read_span(text: str) -> Span:
     return Span(*map(int, text.split("-")))
 
@@ -181,6 +221,7 @@ def _read_span(text: str) -> Span:
 # triples or more, and shortcuts give analysts the same facts in a form that they can query.
 CODECS[Span] = lambda span: Literal(str(span)), _read_span
 CODECS[Link] = lambda link: Literal(" ".join(map(str, link))), _read_link
+CODECS[Gloss] = lambda gloss: Literal(f"{gloss.span} {gloss.english}"), _read_gloss
 _LINKED = {
     LinkKind.BEFORE: K.toldBefore,
     LinkKind.OVERLAPS: K.toldOverlapping,
@@ -192,7 +233,7 @@ _LINKED = {
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence(Resource):
-    """It is stored as the document itself."""
+    """It is stored as the document itself. `glosses` are in text order and do not overlap."""
 
     document: Document
     sentences: Annotated[tuple[Span, ...], K.sentenceSpan] = ()
@@ -200,10 +241,23 @@ class Evidence(Resource):
     entities: Annotated[tuple[EntityMention, ...], K.entityMention] = ()
     times: Annotated[tuple[TimeMention, ...], K.timeMention] = ()
     links: Annotated[tuple[Link, ...], K.link] = ()
+    relations: Annotated[tuple[RelationMention, ...], K.relationMention] = ()
+    passages: Annotated[tuple[Passage, ...], K.passage] = ()
+    glosses: Annotated[tuple[Gloss, ...], K.gloss] = ()
 
     @property
     def rdf_class(self) -> NamedNode:
         return K.Document
+
+    def english(self, span: Span) -> str:
+        """The text of a span on one line, with each word that has a gloss replaced by that."""
+        text, pieces, done = self.document.text, [], span.start
+        first = bisect_right(self.glosses, span.start, key=lambda gloss: gloss.span.end)
+        last = bisect_left(self.glosses, span.end, key=lambda gloss: gloss.span.start)
+        for (start, end), english in self.glosses[first:last]:
+            pieces += text[done:start], english
+            done = end
+        return " ".join("".join([*pieces, text[done : span.end]]).split())
 
     def shortcuts(self, node: NamedNode) -> Iterator[Statement]:
         """To the case, and from a mention to its offsets, words, sentence and other mentions."""

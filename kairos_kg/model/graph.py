@@ -43,8 +43,12 @@ _APART = {
 
 @dataclass(frozen=True, kw_only=True)
 class Entity(Typed):
-    """`sources` are the mentions, or the graph files, that it comes from."""
+    """`sources` are the mentions, or the graph files, that it comes from.
 
+    `orig_name` is its name as written, if no source names it in English.
+    """
+
+    orig_name: str = ""
     aliases: Annotated[tuple[str, ...], SKOS.altLabel] = ()
     sources: Annotated[tuple[Iri, ...], PROV.wasDerivedFrom] = ()
 
@@ -65,9 +69,15 @@ class Argument(Resource):
 
 @dataclass(frozen=True, kw_only=True)
 class Event(Typed):
-    """`provenance` holds a graph file's own pointers; `sources` are mentions or graph files."""
+    """`provenance` holds a graph file's own pointers; `sources` are mentions or graph files.
+
+    Where it is described from another language, `orig_name` and `orig_description` are the source's
+    own words.
+    """
 
     description: str = ""
+    orig_name: str = ""
+    orig_description: str = ""
     modality: tuple[Modality, ...] = ()
     standing: Standing | None = None
     confidence: float | None = None

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 _WARM_UP = 100
 _SAVE_EVERY = 100
-_FROZEN_LAYERS = 1
+_FROZEN_PART = 6
 # A task with few items in a step must not count as if it had many.
 _FEWEST_ITEMS = 30
 _WEIGHTS = defaultdict(
@@ -139,7 +139,8 @@ def descend(optimiser: torch.optim.Optimizer, found: Sequence[Loss]) -> None:
 
 def _optimiser(network: Network) -> torch.optim.Optimizer:
     network.encoder.embeddings.requires_grad_(False)
-    network.encoder.encoder.layer[:_FROZEN_LAYERS].requires_grad_(False)
+    layers = network.encoder.encoder.layer
+    layers[: len(layers) // _FROZEN_PART].requires_grad_(False)
     encoder = [p for p in network.encoder.parameters() if p.requires_grad]
     heads = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": encoder, "weight_decay": 0.0}, {"params": heads, "weight_decay": 0.05}]

@@ -17,7 +17,7 @@ from kairos_kg.store.catalogue import ONTOLOGY, Content, NamedGraph, case_graph,
 from kairos_kg.views.report import CaseReport
 
 # Whole source texts, a file's privateData and other unread keys, and analysts' notes.
-_PRIVATE = {K.text, K.extras, K.note}
+_PRIVATE = {K.text, K.gloss, K.extras, K.note}
 _JUDGEMENTS = (Content.INSTANTIATION, Content.INFERRED, Content.CORRECTIONS)
 
 
