@@ -4,11 +4,14 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from kairos_extractors.text.entities import find_entities
 from kairos_extractors.text.events import describe_events
+from kairos_extractors.text.language import LANGUAGES
 from kairos_extractors.text.links import find_links
 from kairos_extractors.text.reading import Reading, read
 from kairos_extractors.text.segmentation import segment
@@ -20,6 +23,9 @@ from kairos_kg.model.evidence import Document, Evidence, Span
 from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
 
 ENGLISH_WEIGHTS = Path(__file__).with_name("english.safetensors")
+MULTILINGUAL_WEIGHTS = Path(__file__).with_name("multilingual.safetensors")
+
+_loaded: WeakValueDictionary[str, Tagger] = WeakValueDictionary()
 
 
 class TextExtractor:
@@ -29,23 +35,32 @@ class TextExtractor:
     $KAIROS_TAGGER_ENCODER) is a folder with a copy of its base model, for use without the hub.
     """
 
+    language: ClassVar[str] = "en"
+    _setting: ClassVar[str] = "KAIROS_TAGGER"
+    _shipped: ClassVar[Path] = ENGLISH_WEIGHTS
+
     def __init__(self, weights: Path | None = None, encoder: str | None = None) -> None:
-        self._weights = weights or Path(os.environ.get("KAIROS_TAGGER") or ENGLISH_WEIGHTS)
-        self._encoder = encoder or os.environ.get("KAIROS_TAGGER_ENCODER") or None
+        self._weights = weights or Path(os.environ.get(self._setting) or self._shipped)
+        self._encoder = encoder or os.environ.get(f"{self._setting}_ENCODER") or None
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the evidence for a document might. No model is loaded."""
-        model = tagger_fingerprint(self._weights, self._encoder)
-        return fingerprint(model, code_fingerprint("kairos_extractors"))
+        return fingerprint(self._model, self.language, code_fingerprint("kairos_extractors"))
+
+    @cached_property
+    def _model(self) -> str:
+        return tagger_fingerprint(self._weights, self._encoder)
 
     @cached_property
     def tagger(self) -> Tagger:
-        return Tagger(self._weights, self._encoder)
+        """Extractors with the same weights share one."""
+        tagger = _loaded.get(self._model) or Tagger(self._weights, self._encoder)
+        return _loaded.setdefault(self._model, tagger)
 
     def extract(self, document: Document, triggers: Sequence[Span] | None = None) -> Evidence:
         """All that a document says. Given `triggers`, those words and no others are its events."""
-        segments = segment(document.text)
+        segments = segment(document.text, self.language)
         if not segments.words:
             return Evidence(document=document)
         reading = read(self.tagger, segments)
@@ -61,6 +76,33 @@ class TextExtractor:
             times=times,
             links=find_links(reading, events),
         )
+
+
+class _MultilingualExtractor(TextExtractor):
+    """The settings are $KAIROS_MULTILINGUAL_TAGGER and $KAIROS_MULTILINGUAL_TAGGER_ENCODER."""
+
+    _setting = "KAIROS_MULTILINGUAL_TAGGER"
+    _shipped = MULTILINGUAL_WEIGHTS
+
+
+class SpanishExtractor(_MultilingualExtractor):
+    language = "es"
+
+
+class RussianExtractor(_MultilingualExtractor):
+    language = "ru"
+
+
+class UkrainianExtractor(_MultilingualExtractor):
+    language = "uk"
+
+
+def extractor_for(language: str, weights: Path | None = None) -> TextExtractor:
+    """The extractor for one of `LANGUAGES`. It loads no model until it is used."""
+    for kind in (TextExtractor, SpanishExtractor, RussianExtractor, UkrainianExtractor):
+        if kind.language == language:
+            return kind(weights)
+    raise ValueError(f'text is read in {", ".join(LANGUAGES)}, and not in "{language}"')
 
 
 def _given(reading: Reading, document: Document, spans: Sequence[Span]) -> list[Trigger]:

@@ -1,4 +1,4 @@
-"""Text to words and sentences, split as the English treebanks that the tagger learnt from are."""
+"""Text to words and sentences. English is split as the treebanks that the tagger learnt from."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -6,33 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-_TITLES = (
-    "Mr|Mrs|Ms|Messrs|Dr|Prof|Rev|Fr|Hon|Gen|Lt|Col|Maj|Capt|Sgt|Cpl|Pvt|Adm|Cmdr|Brig|Supt|Det|"
-    "Insp|Sen|Rep|Gov|Pres|St|Mt|Ft|vs|v|approx|e\\.g|i\\.e"
-)
-_ABBREVIATIONS = (
-    "Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept|Sep|Oct|Nov|Dec|Inc|Corp|Co|Ltd|Bros|Jr|Sr|Ave|Blvd|Rd|Dept|"
-    "Calif|Fla|Ariz|Colo|Conn|Mich|Minn|Okla|Tenn|Ala|Ga|Va|Ky|Pa|Md|etc|Ph\\.D"
-)
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u00ad])"
-_CLITIC = r"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
-_WORD = re.compile(
-    rf"""
-      (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]
-    | (?:{_TITLES}|{_ABBREVIATIONS})\.(?!\w) | No\.(?=\s\d)
-    | (?:[^\W\d_]\.){{2,}} | [A-Z]\.(?=\s)
-    | \d+(?:[.,:/]\d+)+
-    | {_CLITIC}
-    | (?:(?!{_CLITIC}){_LETTER})+(?:(?!{_CLITIC})['’&]{_LETTER}+)?
-    | \.{{2,}} | -{{2,}} | `` | ''
-    | [^\s\ufeff\u200b-\u200f]
-    """,
-    re.VERBOSE,
-)
-_TITLE = re.compile(rf"(?:{_TITLES}|[A-Z])\.")
+from kairos_extractors.text.language import Splitting, splitting_of
+
 _STOPS = frozenset({".", "!", "?", "...", "…"})
 _CLOSERS = frozenset({'"', "'", "''", "”", "’", ")", "]", "»"})
-_OPENING = re.compile("The|An?|He|She|It|They|We|This|These|But|However|In|There|His|Her|Their")
+_DASHES = frozenset({"—", "–", "-", "--"})
 _PARAGRAPH = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|[\f\u2029]")
 _NARROWEST_WRAP = 45
 _WIDEST_WRAP = 130
@@ -60,17 +38,18 @@ class Segments:
         return bisect_right(self.sentences, word, key=lambda sentence: sentence.start) - 1
 
 
-def segment(text: str) -> Segments:
+def segment(text: str, language: str = "en") -> Segments:
     """Split a text. Every visible character is in one word, and every word in one sentence."""
-    offsets = tuple(match.span() for match in _WORD.finditer(text))
+    splitting = splitting_of(language)
+    offsets = tuple(match.span() for match in splitting.word.finditer(text))
     words = tuple(text[start:end] for start, end in offsets)
-    starts = [0, *_sentence_starts(text, offsets, words), len(words)]
+    starts = [0, *_sentence_starts(text, offsets, words, splitting), len(words)]
     sentences = tuple(range(a, b) for a, b in pairwise(starts) if a < b)
     return Segments(offsets, words, sentences)
 
 
 def _sentence_starts(
-    text: str, offsets: tuple[tuple[int, int], ...], words: tuple[str, ...]
+    text: str, offsets: tuple[tuple[int, int], ...], words: tuple[str, ...], splitting: Splitting
 ) -> Iterator[int]:
     width = _wrap_width(text)
     line_start = 0
@@ -81,7 +60,9 @@ def _sentence_starts(
         stopped = previous in _STOPS or (stopped and previous in _CLOSERS)
         ends = bool(gap) and not word[0].islower() and word not in {",", ";", "”", ")"}
         if not stopped:
-            ends = ends and _abbreviation_ends(previous, word)
+            ends = ends and _abbreviation_ends(previous, word, splitting)
+        elif splitting.dashed_speech and word in _DASHES:  # as in «¡Fuera!» —gritó
+            ends = ends and not "".join(words[number + 1 : number + 2]).islower()
         if "\n" in gap or "\r" in gap:
             # A line that had room for the next word was ended on purpose: a headline or an item.
             had_room = offsets[number][1] - line_start < 0.8 * width
@@ -92,10 +73,10 @@ def _sentence_starts(
             yield number
 
 
-def _abbreviation_ends(previous: str, word: str) -> bool:
-    return (
-        previous.endswith(".") and bool(_OPENING.fullmatch(word)) and not _TITLE.fullmatch(previous)
-    )
+def _abbreviation_ends(previous: str, word: str, splitting: Splitting) -> bool:
+    title = splitting.title.match(f"{previous} ")
+    is_title = title is not None and title[0] == previous
+    return previous.endswith(".") and word in splitting.openers and not is_title
 
 
 def _wrap_width(text: str) -> float:
