@@ -28,6 +28,8 @@ class Content(StrEnum):
     EVIDENCE = "evidence"
     TYPING = "typing"
     GRAPH_G = "graph-g"
+    LINKING = "linking"
+    REFERENCE = "reference"
     CORRECTIONS = "corrections"
     INSTANTIATION = "instantiation"
     INFERRED = "inferred"
