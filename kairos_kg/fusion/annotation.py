@@ -52,20 +52,21 @@ def annotations(fusion: Fusion) -> dict[str, Annotation]:
 def _annotation(
     source: Source, cluster_of: Mapping[CaseMention, str], assembly: Assembly
 ) -> Annotation:
-    clusters = {span: cluster_of[mention] for span, mention in source.mention_at.items()}
-    qnodes = {span: assembly.typed[m.iri].qnode for span, m in source.mention_at.items()}
+    mention_at = {mention.written.span: mention for mention in source.mentions}
+    clusters = {span: cluster_of[mention] for span, mention in mention_at.items()}
+    qnodes = {span: assembly.typed[m.iri].qnode for span, m in mention_at.items()}
     types = {span: assembly.types.definition(qnode) for span, qnode in qnodes.items()}
     edges = [
         Edge(link.kind, link.source, link.target, link.confidence)
-        for link in source.evidence.links
+        for link in source.written.links
         if link.kind is not LinkKind.SAME and clusters[link.source] != clusters[link.target]
     ]
-    kept = consistent(edges, {span: m.event.time for span, m in source.mention_at.items()})
+    kept = consistent(edges, {span: m.event.time for span, m in mention_at.items()})
     return Annotation(
-        source.evidence,
+        source.written,
         clusters,
         {span: own.name.replace("_", " ") if own else "" for span, own in types.items()},
         qnodes,
-        {span: role_names(source.mention_at[span], own) for span, own in types.items()},
+        {span: role_names(mention_at[span], own) for span, own in types.items()},
         tuple(Link(e.kind, e.source, e.target, e.confidence) for e in kept),
     )

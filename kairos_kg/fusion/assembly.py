@@ -1,5 +1,6 @@
 """Puts graph G together from clusters of typed mentions."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,18 +22,22 @@ SECOND_LOOK = "second look"
 
 def cluster_ids(clusters: Sequence[Cluster]) -> list[str]:
     """Each is named after its first mention, so it keeps its name as later ones join it."""
-    return readable_ids((own[0].lemma, own[0].source, own[0].event.span) for own in clusters)
+    return readable_ids((own[0].lemma, own[0].source, own[0].written.span) for own in clusters)
 
 
 @dataclass(frozen=True)
 class Assembly:
-    """The documents that belong to a case, and all their mentions, clustered by id."""
+    """The documents that belong to a case, and all their mentions, clustered by id.
+
+    `carried` gives the subject of each verb that only says that its subject happened.
+    """
 
     case: str
     sources: Sequence[Source]
     set_aside: Sequence[Source]
     clusters: Mapping[str, Cluster]
     background: Collection[CaseMention]
+    carried: Mapping[CaseMention, CaseMention]
     typed: Mapping[Iri, TypedMention]
     types: TypeIndex
 
@@ -48,30 +53,38 @@ class Assembly:
         (only,) = salient
         participants = sum(only.source.filler(argument) is not None for argument in only.stated)
         typed = self.typed[only.iri].qnode != OCCURRENCE or bool(only.event.label)
-        return typed or only.in_lead or participants >= 2
+        return typed or only.in_lead or participants >= 2 or only in self._subjects
+
+    @cached_property
+    def _subjects(self) -> set[CaseMention]:
+        return set(self.carried.values())
 
     def graph(self, found: Mapping[str, TypedMention] | None = None) -> GraphG:
         """With the clusters that a second look `found`, by id, as events of the given types."""
         case, found = case_iri(self.case), found or {}
         chosen = {
-            mint(case, "event", own_id): (cluster, found.get(own_id))
+            mint(case, "event", own_id): (told, found.get(own_id))
             for own_id, cluster in self.clusters.items()
-            if own_id in found or self.is_event(cluster)
+            if (told := tuple(mention for mention in cluster if mention not in self.carried))
+            if own_id in found or self.is_event(told)
         }
         event_of = {mention: iri for iri, (cluster, _) in chosen.items() for mention in cluster}
+        verbs = defaultdict(list)
+        for verb, noun in self.carried.items():
+            if noun in event_of:
+                verbs[event_of.setdefault(verb, event_of[noun])].append(verb)
         used: dict[Iri, Entity] = {}
 
         def filler(source: Source, argument: ArgumentMention) -> Iri | None:
-            entity = source.filler(argument)
-            span = entity.head if entity else argument.filler
-            if span and (named := source.mention_at.get(span)) in event_of:
+            if (named := source.event_named(argument)) in event_of:
                 return event_of[named]
+            entity = source.filler(argument)
             fused = self.entities.get((source, entity.chain)) if entity else None
             return used.setdefault(fused.iri, fused).iri if fused else None
 
         def event(iri: Iri, cluster: Cluster, finding: TypedMention | None) -> Event:
             typed = dict.fromkeys((m.iri for m in cluster), finding) if finding else self.typed
-            made = merged_event(iri, cluster, typed, self.types, filler)
+            made = merged_event(iri, cluster, verbs[iri], typed, self.types, filler)
             if 2 * sum(mention in self.background for mention in cluster) > len(cluster):
                 made = replace(made, standing=Standing.BACKGROUND)
             return replace(made, provenance=(*made.provenance, SECOND_LOOK)) if finding else made

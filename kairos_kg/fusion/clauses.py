@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable
 
 from kairos_kg.fusion.sources import CaseMention
 from kairos_kg.model.evidence import ArgumentMention, Span
@@ -25,15 +26,24 @@ _HELPERS = re.compile(
 )
 _LOOSE_START = re.compile(r"^[\s,;:.–—-]*(?:(?:and|but|or|that|as|when|while)\s+)?")
 _LOOSE_END = re.compile(r"(?:\s+(?:and|or|the|an?|of|from|with|about))*[\s,;:.(–—-]*$")
-_QUOTES = re.compile(r'["“”]')
+_QUOTES = re.compile(r'["“”«»]')
 
 
 def describe(mention: CaseMention) -> str:
-    """One sentence in the source's words. An ellipsis stands for what was left out."""
+    """One sentence in the source's words or their glosses. An ellipsis stands for a gap."""
+    return _sentence(mention, mention.source.words)
+
+
+def describe_as_written(mention: CaseMention) -> str:
+    """The same sentence in the source's language."""
+    return _sentence(mention, mention.source.own_words)
+
+
+def _sentence(mention: CaseMention, words: Callable[[Span], str]) -> str:
     pieces = _pieces(mention)
     if _length(mention, pieces) < (_SHORTEST if mention.has_participant else _SHORTEST + 2):
         pieces = _with_context(mention, pieces)
-    text = " … ".join(mention.source.words(piece) for piece in _joined(mention, pieces))
+    text = " … ".join(map(words, _joined(mention, pieces)))
     text = _LOOSE_END.sub("", _LOOSE_START.sub("", _QUOTES.sub("", text))) or mention.trigger
     return text[:1].upper() + text[1:] + ("" if text.endswith(("?", "!")) else ".")
 

@@ -53,7 +53,10 @@ def fuse_entities(
     for chain in chains.values():
         groups[sets[chain]].append(chain)
     anchors = [group[0] for group in groups.values()]
-    ids = readable_ids((c.source.words(c.main.head), c.source, c.mentions[0].span) for c in anchors)
+    ids = readable_ids(
+        (c.source.words(c.main.head), c.source, c.source.written_entity[c.mentions[0].span].span)
+        for c in anchors
+    )
     entities = {
         root: _entity(mint(case, "entity", own), own, group)
         for own, (root, group) in zip(ids, groups.items(), strict=True)
@@ -134,7 +137,7 @@ def _entity(iri: Iri, own_id: str, group: list[_Chain]) -> Entity:
         name=name,
         typings=_typings([mention for _, mention in mentions if mention.form is not Form.PRONOUN]),
         aliases=tuple(sorted(aliases)),
-        sources=tuple(sorted(mention.iri_in(source.iri) for source, mention in mentions)),
+        sources=tuple(sorted(s.written_entity[m.span].iri_in(s.iri) for s, m in mentions)),
     )
 
 

@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
-from kairos_kg.fusion.clauses import describe
+from kairos_kg.fusion.clauses import describe, describe_as_written
 from kairos_kg.fusion.event_types import OCCURRENCE
-from kairos_kg.fusion.roles import role_names
-from kairos_kg.fusion.sources import CaseMention, Cluster, Source
+from kairos_kg.fusion.roles import place_role, role_names
+from kairos_kg.fusion.sources import CaseMention, Cluster, Source, is_person
 from kairos_kg.model.evidence import ArgumentMention
 from kairos_kg.model.graph import Argument, Event
 from kairos_kg.model.names import last_name
@@ -19,6 +19,7 @@ from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.types import TypeIndex
 
 Fillers = Callable[[Source, ArgumentMention], Iri | None]
+_Role = tuple[Source, ArgumentMention, str]
 _HEDGE = 0.7
 _UNTYPED = 0.8
 _SURE_GUESS = 0.6
@@ -29,11 +30,12 @@ _NOT_ROLES = frozenset({"tmp", "adv", "dis", "mod", "neg", "ext", "lvb", "adj", 
 def merged_event(
     iri: Iri,
     cluster: Cluster,
+    carriers: Sequence[CaseMention],
     typed: Mapping[Iri, TypedMention],
     types: TypeIndex,
     fillers: Fillers,
 ) -> Event:
-    """The event, without its links to others."""
+    """The event, without its links to others. `carriers` add to it, but have no say in its type."""
     telling = [mention for mention in cluster if mention.salient] or list(cluster)
     votes: dict[Iri, list[float]] = defaultdict(list)
     for mention in telling:
@@ -41,21 +43,25 @@ def merged_event(
     qnode = _voted(votes, types)
     definition, modality = types.definition(qnode), _modality(telling)
     best = max(telling, key=lambda m: _merit(m, modality, typed[m.iri].qnode == qnode))
+    told_by = max((best, *carriers), key=lambda mention: _merit(mention, modality, True))
+    everything = (*cluster, *carriers)
     label = definition.name.replace("_", " ") if definition else ""
     return Event(
         iri=iri,
         id=last_name(iri),
         name=best.trigger,
         typings=(Typing(qnode, label, confidence=max(votes[qnode])),),
-        description=describe(best),
+        description=describe(told_by),
+        orig_name=best.source.own_words(best.event.span) if best.foreign else "",
+        orig_description=describe_as_written(told_by) if told_by.foreign else "",
         modality=modality,
         confidence=round(
             _confidence(telling, modality) * (_UNTYPED if qnode == OCCURRENCE else 1), 2
         ),
-        time=_time(cluster),
-        arguments=_arguments(iri, cluster, definition, fillers),
-        provenance=tuple(sorted(f"{m.source.name}:{m.event.span}" for m in cluster)),
-        sources=tuple(sorted(mention.iri for mention in cluster)),
+        time=_time(everything),
+        arguments=_arguments(iri, _roles(cluster, carriers, definition), fillers),
+        provenance=tuple(sorted(f"{m.source.name}:{m.written.span}" for m in everything)),
+        sources=tuple(sorted(mention.iri for mention in everything)),
     )
 
 
@@ -70,11 +76,15 @@ def _voted(votes: Mapping[Iri, list[float]], types: TypeIndex) -> Iri:
 
 
 def _merit(mention: CaseMention, modality: tuple[Modality, ...], of_type: bool) -> tuple[int, ...]:
-    """The mention that describes the event agrees with it, and says most of who did what."""
+    """The mention that describes the event agrees with it, and says most of who did what.
+
+    Someone's own English is better than a gloss, and either is better than our name for a sight.
+    """
     event = mention.event
     told = sum(2 if slot in ("A0", "A1") else 1 for slot in mention.slots)
     headline = mention.in_lead and event.sentence.of(mention.source.text)[-1:].isalnum()
-    return set(event.modality) == set(modality), of_type, min(told, 4) // 2, not headline
+    agrees, plain = set(event.modality) == set(modality), not mention.foreign
+    return agrees, mention.verbal, plain, of_type, min(told, 4) // 2, not headline
 
 
 def _modality(mentions: list[CaseMention]) -> tuple[Modality, ...]:
@@ -132,30 +142,38 @@ def _pick(
     return choose(known) if known else None
 
 
-def _arguments(
-    event: Iri, cluster: Cluster, definition: TypeDefinition | None, fillers: Fillers
-) -> tuple[Argument, ...]:
+def _roles(
+    cluster: Cluster, carriers: Sequence[CaseMention], definition: TypeDefinition | None
+) -> Iterator[_Role]:
+    for mention in cluster:
+        names = role_names(mention, definition)
+        for argument, role in zip(mention.event.arguments, names, strict=True):
+            yield mention.source, argument, role
+    for verb in carriers:
+        for argument in verb.stated:
+            entity = verb.source.filler(argument)
+            if slot_of(argument.name) in ("A1", "loc") and entity and not is_person(entity):
+                yield verb.source, argument, place_role(definition)
+
+
+def _arguments(event: Iri, roles: Iterator[_Role], fillers: Fillers) -> tuple[Argument, ...]:
     """Each filler once, in the role that its mentions support most.
 
     An inferred argument is a guess, so only the surest is taken, and only for an empty role.
     """
     guesses = []
     support: dict[Iri, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for mention in cluster:
-        names = role_names(mention, definition)
-        for argument, role in zip(mention.event.arguments, names, strict=True):
-            filler = fillers(mention.source, argument)
-            if filler and filler != event and slot_of(role) not in _NOT_ROLES:
-                if not argument.inferred:
-                    support[filler][role].append(argument.confidence)
-                elif argument.confidence >= _SURE_GUESS:
-                    guesses.append((argument.confidence, role, filler))
+    for source, argument, role in roles:
+        filler = fillers(source, argument)
+        if filler and filler != event and slot_of(role) not in _NOT_ROLES:
+            if not argument.inferred:
+                support[filler][role].append(argument.confidence)
+            elif argument.confidence >= _SURE_GUESS:
+                guesses.append((argument.confidence, role, filler))
     for confidence, role, filler in sorted(guesses, reverse=True):
-        if filler not in support and not any(role in roles for roles in support.values()):
+        if filler not in support and not any(role in held for held in support.values()):
             support[filler][role].append(confidence)
-    chosen = [
-        (max(roles, key=lambda r: sum(roles[r])), filler) for filler, roles in support.items()
-    ]
+    chosen = [(max(held, key=lambda r: sum(held[r])), filler) for filler, held in support.items()]
     chosen.sort(key=lambda pair: (pair[0], -sum(support[pair[1]][pair[0]])))
     return tuple(
         Argument(name=role, filler=filler, confidence=round(max(support[filler][role]), 2))

@@ -35,6 +35,11 @@ def role_names(mention: CaseMention, definition: TypeDefinition | None) -> tuple
     )
 
 
+def place_role(definition: TypeDefinition | None) -> str:
+    roles = definition.roles if definition and definition.qnode != OCCURRENCE else ()
+    return next((role.name for role in roles if slot_of(role.name) == "loc"), "AM_loc")
+
+
 def _slot_name(label: str) -> str:
     """ARG0 and ARGM-LOC as XPO spells them: A0 and AM_loc."""
     if found := _PROPBANK.fullmatch(label):

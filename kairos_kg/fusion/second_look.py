@@ -57,7 +57,7 @@ def look_again(fusion: Fusion, steps: Sequence[Sought]) -> GraphG:
         for own_id, cluster in assembly.clusters.items()
         if all(assembly.typed[m.iri].confidence < _DOUBTFUL_TYPE for m in cluster if m.salient)
         for mention in cluster
-        if mention not in assembly.background
+        if mention not in assembly.background and mention not in assembly.carried and mention.verbal
     }
     found: dict[str, TypedMention] = {}
     findings: dict[Iri, GuidedFinding] = {}

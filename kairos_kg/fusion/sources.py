@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from kairos_kg.model.english import Rendering, in_english
 from kairos_kg.model.evidence import (
     ArgumentMention,
     EntityMention,
@@ -15,7 +16,7 @@ from kairos_kg.model.evidence import (
     Span,
 )
 from kairos_kg.model.fingerprints import fingerprint
-from kairos_kg.model.names import slug
+from kairos_kg.model.names import slug, type_iri
 from kairos_kg.model.parts import slot_of
 from kairos_kg.model.vocabulary import Iri
 
@@ -25,14 +26,23 @@ CONFIDENT = 0.5
 _LEAD_WORDS = 22
 _OPENING = 600
 _ID_LETTERS = 32
+_PERSONS = frozenset(map(type_iri, ("Q5", "Q215627")))
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """One document of a case."""
+    """One document of a case. Its text and spans are the English rendering's, unless `written`."""
 
     iri: Iri
-    evidence: Evidence
+    written: Evidence
+
+    @cached_property
+    def rendering(self) -> Rendering:
+        return in_english(self.written)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return self.rendering.evidence
 
     @property
     def name(self) -> str:
@@ -53,8 +63,8 @@ class Source:
 
     @cached_property
     def mentions(self) -> tuple["CaseMention", ...]:
-        events = sorted(self.evidence.events, key=lambda event: event.span)
-        return tuple(CaseMention(self, event) for event in events)
+        pairs = zip(self.evidence.events, self.written.events, strict=True)
+        return tuple(CaseMention(self, *pair) for pair in sorted(pairs, key=lambda p: p[1].span))
 
     @cached_property
     def mention_at(self) -> dict[Span, "CaseMention"]:
@@ -63,6 +73,16 @@ class Source:
     @cached_property
     def entity_at(self) -> dict[Span, EntityMention]:
         return {entity.span: entity for entity in self.evidence.entities}
+
+    @cached_property
+    def entity_heads(self) -> frozenset[Span]:
+        return frozenset(entity.head for entity in self.evidence.entities)
+
+    @cached_property
+    def written_entity(self) -> dict[Span, EntityMention]:
+        """Each entity mention as it is stored, by its span in the rendering."""
+        pairs = zip(self.evidence.entities, self.written.entities, strict=True)
+        return {entity.span: written for entity, written in pairs}
 
     @cached_property
     def chains(self) -> dict[int, list[EntityMention]]:
@@ -95,6 +115,19 @@ class Source:
         """The text of a span, on one line."""
         return " ".join(span.of(self.text).split())
 
+    def own_words(self, span: Span) -> str:
+        """The same words as the document has them."""
+        return " ".join(self.rendering.written(span).of(self.written.document.text).split())
+
+    def is_glossed(self, span: Span) -> bool:
+        return bool(self.written.glosses) and self.words(span) != self.own_words(span)
+
+    def event_named(self, argument: ArgumentMention) -> "CaseMention | None":
+        """The mention of the event that an argument stands for, if it stands for one."""
+        entity = self.filler(argument)
+        span = entity.head if entity else argument.filler
+        return self.mention_at.get(span) if span else None
+
     def filler(self, argument: ArgumentMention) -> EntityMention | None:
         return self.entity_at.get(argument.filler) if argument.filler else None
 
@@ -105,10 +138,21 @@ class CaseMention:
 
     source: Source
     event: EventMention
+    written: EventMention
 
     @cached_property
     def iri(self) -> Iri:
-        return self.event.iri_in(self.source.iri)
+        return self.written.iri_in(self.source.iri)
+
+    @property
+    def foreign(self) -> bool:
+        """One recording may hold several languages, so this goes by the sentence."""
+        return self.source.is_glossed(self.event.sentence)
+
+    @property
+    def verbal(self) -> bool:
+        """False for what was only seen or heard."""
+        return not self.event.locator or self.event.locator.channel.verbal
 
     @property
     def salient(self) -> bool:
@@ -141,7 +185,7 @@ class CaseMention:
     @cached_property
     def trigger(self) -> str:
         pieces = sorted({self.event.span, *self.event.parts})
-        return " ".join(map(self.source.words, pieces)).lower()
+        return " ".join(map(self.source.words, pieces)).lower().strip() or self.event.lemma
 
     @cached_property
     def lemma(self) -> str:
@@ -156,12 +200,16 @@ class CaseMention:
 Cluster = tuple[CaseMention, ...]
 
 
+def is_person(mention: EntityMention) -> bool:
+    return any(typing.qnode in _PERSONS for typing in mention.typings)
+
+
 def roleset_word(roleset: str) -> str:
     return re.sub(r"\.\w+$", "", roleset).replace("_", " ")
 
 
 def readable_ids(anchors: Iterable[tuple[str, Source, Span]]) -> list[str]:
-    """Ids such as `evacuate-3fa2c1`, from a word and the place of each thing's first mention."""
+    """Ids such as `evacuate-3fa2c1`, from a word and the written place of each first mention."""
     ids: dict[str, None] = {}
     for word, source, span in anchors:
         stem, digest = slug(word)[:_ID_LETTERS], fingerprint(source.name, str(span))

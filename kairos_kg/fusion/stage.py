@@ -8,6 +8,7 @@ from kairos_kg.encoders.sentences import SentenceEncoder
 from kairos_kg.encoders.vectors import VectorCache
 from kairos_kg.fusion.assembly import Assembly, cluster_ids
 from kairos_kg.fusion.background import background_mentions
+from kairos_kg.fusion.carriers import carried
 from kairos_kg.fusion.coreference.clustering import Rulings, cluster_mentions
 from kairos_kg.fusion.coreference.scorer import shipped_scorer
 from kairos_kg.fusion.event_types import event_types
@@ -68,7 +69,8 @@ def fuse(
     rulings = Rulings(list(together), list(apart))
     clusters = cluster_mentions(mentions, background, rulings, shipped_scorer(), encoder, cache)
     by_id = dict(zip(cluster_ids(clusters), clusters, strict=True))
-    assembly = Assembly(case, kept, list(aside), by_id, background, typed, TypeIndex(draft))
+    verbs = carried(kept, set(rulings.apart))
+    assembly = Assembly(case, kept, list(aside), by_id, background, verbs, typed, TypeIndex(draft))
     return Fusion(assembly, draft, encoder, cache)
 
 

@@ -23,11 +23,15 @@ _BLOCK = 1000
 
 @dataclass(frozen=True)
 class Profiles:
-    """A row for each mention, except in `documents` and `closest`, which have one a document."""
+    """A row for each mention, except in `documents` and `closest`, which have one a document.
+
+    Signatures can be compared only if they have one `signer`: each tagger has a space of its own.
+    """
 
     words: Vectors
     senses: Vectors
     signatures: Vectors
+    signer: Rows
     keys: list[Rows]
     contexts: list[csr_array]
     traits: Vectors
@@ -70,6 +74,7 @@ def profiles(
         words=lemmas,
         senses=senses,
         signatures=_signatures(mentions),
+        signer=numbered(m.foreign for m in mentions),
         keys=[
             numbered(m.trigger for m in mentions),
             numbered(" ".join(stems(m.lemma)) for m in mentions),

@@ -42,8 +42,9 @@ class Scorer:
         one, other = candidate_pairs(known, pool)
         odds = self.odds(pair_features(known, pool, one, other))
         signed = np.count_nonzero(known.signatures[pool], axis=1) > 0
+        signer = known.signer[pool]
         blended = blend_features(odds, signatures[one, other]) @ self.blend
-        odds = np.where(signed[one] & signed[other], blended, odds)
+        odds = np.where(signed[one] & signed[other] & (signer[one] == signer[other]), blended, odds)
         found = 0.5 + 0.5 * np.tanh(odds / 2)
         # An event lost inside another costs an analyst more than one that is listed twice.
         found = np.where(_word_likeness(known, pool)[one, other] > _SYNONYMS, found, found**3)
