@@ -24,23 +24,33 @@ def quietly() -> Iterator[None]:
         logging.disable(previous)
 
 
-def export_int8(
+def export_fp32(
     module: torch.nn.Module,
     example: Mapping[str, torch.Tensor],
     outputs: Sequence[str],
     target: Path,
 ) -> None:
     """Trace `module(*example.values())`. The first two axes of each input may vary."""
-    full = target.with_suffix(".fp32")
     axes = {name: {n: f"{name}_{n}" for n in range(min(2, t.dim()))} for name, t in example.items()}
     torch.onnx.export(
         module.eval(),
         tuple(example.values()),
-        str(full),
+        str(target),
         input_names=list(example),
         output_names=list(outputs),
         dynamic_axes=axes,
         dynamo=False,
     )
+
+
+def export_int8(
+    module: torch.nn.Module,
+    example: Mapping[str, torch.Tensor],
+    outputs: Sequence[str],
+    target: Path,
+) -> None:
+    """As `export_fp32`, with a quarter of the size."""
+    full = target.with_suffix(".fp32")
+    export_fp32(module, example, outputs, full)
     quantize_dynamic(full, target, weight_type=QuantType.QInt8, per_channel=True)
     full.unlink()

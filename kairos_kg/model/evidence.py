@@ -134,7 +134,7 @@ class EventMention(Mention):
     `factuality` runs from -1 (did not happen) to 1 (happened). `signature` is an int8 vector:
     mentions of one event point the same way. `label` is the type that an annotation gave.
     `category` is the first two levels of the LDC type that the extractor would give, as in
-    "Life.Die", with its probability.
+    "Life.Die", with its probability. `rule` names the visual rule that inferred it, if one did.
     """
 
     sentence: Annotated[Span, K.sentenceSpan]
@@ -151,6 +151,7 @@ class EventMention(Mention):
     arguments: Annotated[tuple[ArgumentMention, ...], K.argumentMention] = ()
     time: TimeBounds = NO_TIME
     signature: bytes = b""
+    rule: Annotated[str, K.visualRule] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,12 +168,16 @@ class RelationMention(Resource):
 
 @dataclass(frozen=True, kw_only=True)
 class Passage(Resource):
-    """A line of a media file's text, and where in the file it comes from."""
+    """A line of a media file's text, and where in the file it comes from.
+
+    `signature` is an int8 vector of the picture or the face that the line is about.
+    """
 
     span: Span
     locator: Locator
     speaker: str = ""
     confidence: float = 1.0
+    signature: Annotated[bytes, K.pictureSignature] = b""
 
     @property
     def key(self) -> str:
