@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from kairos_kg.fusion.entities import fuse_entities
+from kairos_kg.fusion.entities import Entities, fuse_entities
 from kairos_kg.fusion.event_types import OCCURRENCE
 from kairos_kg.fusion.events import merged_event
 from kairos_kg.fusion.links import linked
@@ -42,7 +42,7 @@ class Assembly:
     types: TypeIndex
 
     @cached_property
-    def entities(self) -> dict[tuple[Source, int], Entity]:
+    def entities(self) -> Entities:
         return fuse_entities(case_iri(self.case), self.sources, list(self.clusters.values()))
 
     def is_event(self, cluster: Cluster) -> bool:
@@ -79,7 +79,7 @@ class Assembly:
             if (named := source.event_named(argument)) in event_of:
                 return event_of[named]
             entity = source.filler(argument)
-            fused = self.entities.get((source, entity.chain)) if entity else None
+            fused = self.entities.of_chain.get((source, entity.chain)) if entity else None
             return used.setdefault(fused.iri, fused).iri if fused else None
 
         def event(iri: Iri, cluster: Cluster, finding: TypedMention | None) -> Event:
@@ -93,11 +93,13 @@ class Assembly:
             case, [event(iri, *own) for iri, own in chosen.items()], event_of
         )
         filled = {argument.filler for each in events for argument in each.arguments}
+        kept = filled & used.keys()
         return GraphG(
             iri=case,
             name=self.case,
             events=events,
-            entities=tuple(used[iri] for iri in sorted(filled & used.keys())),
+            entities=tuple(used[iri] for iri in sorted(kept)),
             relations=relations,
+            separations=tuple(s for s in self.entities.separations if kept.issuperset(s.entities)),
             set_aside=tuple(sorted(source.iri for source in self.set_aside)),
         )

@@ -264,6 +264,12 @@ class Evidence(Resource):
             done = end
         return " ".join("".join([*pieces, text[done : span.end]]).split())
 
+    @property
+    def english_title(self) -> str:
+        title = self.document.title
+        start = self.document.text.find(title) if self.glosses else -1
+        return title if start < 0 else self.english(Span(start, start + len(title)))
+
     def shortcuts(self, node: NamedNode) -> Iterator[Statement]:
         """To the case, and from a mention to its offsets, words, sentence and other mentions."""
         text = self.document.text

@@ -102,6 +102,14 @@ class Event(Typed):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Separation(Resource):
+    """Two entities that looked like one, and why they are not."""
+
+    entities: Annotated[tuple[Iri, ...], K.separates]
+    description: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class GraphG(Resource):
     """It is stored as the case itself: `iri` and `name` are the case's.
 
@@ -115,6 +123,7 @@ class GraphG(Resource):
     events: Annotated[tuple[Event, ...], K.event] = ()
     entities: Annotated[tuple[Entity, ...], K.entity] = ()
     relations: Annotated[tuple[Relation, ...], K.relation] = ()
+    separations: Annotated[tuple[Separation, ...], K.separation] = ()
     set_aside: tuple[Iri, ...] = ()
 
     @property

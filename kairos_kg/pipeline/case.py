@@ -6,8 +6,6 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
 
-from pyoxigraph import NamedNode
-
 from kairos_kg.encoders.vectors import VectorCache
 from kairos_kg.intake.graph_files import MEDIA_TYPE, with_graph_files
 from kairos_kg.matching.matcher import Matcher
@@ -21,12 +19,18 @@ from kairos_kg.model.instantiation import Instantiation
 from kairos_kg.model.mapping import Resource, to_rdf
 from kairos_kg.model.names import case_iri, last_name
 from kairos_kg.model.progress import stage
-from kairos_kg.model.vocabulary import DCTERMS, Iri
+from kairos_kg.model.vocabulary import Iri
 from kairos_kg.pipeline.changes import record_changes
 from kairos_kg.pipeline.scope import Scope, knowledge, load_scope
 from kairos_kg.prediction.habits import stored_habits
 from kairos_kg.prediction.predictor import predict
-from kairos_kg.store.cases import read_corrections, read_graph_g, read_instantiation, require_case
+from kairos_kg.store.cases import (
+    english_title,
+    read_corrections,
+    read_graph_g,
+    read_instantiation,
+    require_case,
+)
 from kairos_kg.store.catalogue import (
     HABITS,
     TYPES,
@@ -258,8 +262,7 @@ class CaseStages:
 
     def headlines(self, graph: GraphG) -> list[str]:
         used = (e.iri for e in self._documents if thing_in(e.iri) not in graph.set_aside)
-        about = (quad for iri in used for quad in self.draft.quads(iri, NamedNode(thing_in(iri))))
-        return [str(quad.object.value) for quad in about if quad.predicate == DCTERMS.title]  # type: ignore[union-attr]
+        return [title for iri in used if (title := english_title(self.draft, iri))]
 
     def _corrected(self, scope: Scope) -> tuple[list[NamedGraph], bool, Iri | None]:
         """An explicit `--use` overrules the corrections, and they overrule selection."""

@@ -1,5 +1,7 @@
 """Reads a case back from its graphs."""
 
+from pyoxigraph import NamedNode
+
 from kairos_kg.model.corrections import Corrections
 from kairos_kg.model.errors import NotFoundError
 from kairos_kg.model.evidence import Evidence
@@ -8,7 +10,8 @@ from kairos_kg.model.graph import GraphG
 from kairos_kg.model.inference import Inference
 from kairos_kg.model.instantiation import Instantiation
 from kairos_kg.model.names import case_iri, document_iri, mint
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph, graph_of
+from kairos_kg.model.vocabulary import DCTERMS, Iri, K
+from kairos_kg.store.catalogue import Content, NamedGraph, case_graph, graph_of, thing_in
 from kairos_kg.store.draft import Draft
 
 
@@ -41,6 +44,14 @@ def read_corrections(draft: Draft, case: str) -> Corrections:
 def document_names(draft: Draft, case: str) -> list[str]:
     require_case(draft, case)
     return [entry.name for entry in draft.entries(Content.EVIDENCE, case_iri(case))]
+
+
+def english_title(draft: Draft, graph: Iri) -> str:
+    """The headline in a document's graph. Only one in another language needs the rest read."""
+    about = {quad[1]: quad[2].value for quad in draft.quads(graph, NamedNode(thing_in(graph)))}
+    if DCTERMS.title in about and K.gloss in about:
+        return draft.read(Evidence, graph, thing_in(graph)).english_title
+    return str(about.get(DCTERMS.title, ""))
 
 
 def read_evidence(draft: Draft, case: str, document: str) -> Evidence:

@@ -66,7 +66,7 @@ def test_every_term_that_fusion_writes_is_defined(case, bombing):
     graphs = [to_rdf(graph), *(triples for _, triples in case.draft.changes.written.values())]
     terms = {term.value for triples in graphs for triple in triples for term in triple}
     used = {term for term in terms if term.startswith(PREFIXES["kairos"])}
-    files = (package_folder("kairos_ontology") / name for name in ("kairos.ttl", "evidence.ttl"))
+    files = package_folder("kairos_ontology").glob("*.ttl")
     quads = [quad for path in files for quad in pyoxigraph.parse(path=path)]
     defined = [quad.subject.value for quad in quads if quad.predicate == SKOS.definition]
     assert PREFIXES["kairos"] + "GuidedFinding" in used
