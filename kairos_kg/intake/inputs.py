@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kairos_kg.formats.files import json_text, read_bytes
+from kairos_kg.formats.media.files import MediaFile, media_file
 from kairos_kg.formats.rdf import SYNTAXES
 from kairos_kg.formats.sdf.folders import SUFFIXES
 from kairos_kg.intake.graph_files import graph_documents
@@ -14,6 +15,7 @@ from kairos_kg.intake.rdf_files import Holding, rdf_holding
 from kairos_kg.model.deliveries import Delivery
 from kairos_kg.model.errors import InputError, KairosError
 from kairos_kg.model.evidence import Document, Evidence
+from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.names import case_iri
 from kairos_kg.model.progress import warn
 from kairos_kg.store.catalogue import Content, case_graph
@@ -26,7 +28,8 @@ _JSON_LINES = (".jsonl", ".ndjson")
 class Input:
     """A document and its file. `evidence` is given if it needs no extractor.
 
-    An upload has an `origin` in place of its passing path, and may overwrite its namesake.
+    An upload has an `origin` in place of its passing path, and may overwrite its namesake. The
+    document of a `media` file has no text yet, and only the date that the user gave.
     """
 
     path: Path
@@ -34,6 +37,12 @@ class Input:
     evidence: Evidence | None = None
     origin: str = ""
     overwrites: bool = False
+    media: MediaFile | None = None
+
+    @property
+    def content(self) -> str:
+        """A hash that tells it from another file of the same name."""
+        return self.media.digest if self.media else fingerprint(self.document.text)
 
 
 @dataclass
@@ -125,6 +134,10 @@ class InputReader:
     def _documents(self, path: Path, name: str) -> Iterator[Input]:
         if document := self.plugins.read(path, name):
             yield Input(path, replace(document, date=document.date or self.date))
+            return
+        if file := media_file(path, name):
+            blank = Document(name=name, text="", media_type=file.media_type, date=self.date)
+            yield Input(path, blank, media=file)
             return
         from kairos_kg.formats.documents import read_documents
 

@@ -1,14 +1,17 @@
 """Extractors and readers that installed packages offer. docs/extractors.md is their contract."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from kairos_kg.formats.files import read_bytes
-from kairos_kg.model.errors import InputError, KairosError
+from kairos_kg.formats.media.files import MediaFile
+from kairos_kg.model.errors import InputError, KairosError, ModelError
 from kairos_kg.model.evidence import Document, Evidence
+from kairos_kg.model.fingerprints import fingerprint
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -33,6 +36,21 @@ class Reader(Protocol):
     def read(self, data: bytes, name: str) -> Document: ...
 
 
+class MediaExtractor(Protocol):
+    """Registered as `media`. `readers` gives what reads a language, if anything does."""
+
+    def fingerprint_for(self, media_type: str) -> str: ...
+
+    def extract_file(
+        self,
+        file: MediaFile,
+        document: Document,
+        names: Sequence[str],
+        readers: Callable[[str], Callable[[Document], Evidence] | None],
+    ) -> tuple[Evidence, tuple[str, ...], tuple[str, ...]]:
+        """The evidence, the models that could not be had, and the languages that are not read."""
+
+
 class Plugins:
     """Each class is made once, with no arguments, when it is first needed."""
 
@@ -44,11 +62,38 @@ class Plugins:
             if key in self._registered:
                 extractor: Extractor = self._load(key, "fingerprint", "extract")
                 return extractor
-        languages = (key[5:] for key in self._registered if key.startswith("text."))
-        handled = ", ".join(sorted(each for each in languages if len(each) == 2))
+        handled = ", ".join(self._languages)
         raise InputError(
             path, f'is in the language "{document.language}"; text is read in: {handled}'
         )
+
+    def media(self) -> MediaExtractor:
+        if "media" not in self._registered:
+            raise KairosError("no plug-in takes media files; install kairos-kg again")
+        extractor: MediaExtractor = self._load("media", "fingerprint_for", "extract_file")
+        return extractor
+
+    def media_fingerprint(self, media_type: str) -> str:
+        """A file's languages are not known until it has been read, so all of them count."""
+
+        def of(language: str) -> str:
+            try:
+                return str(self._load(f"text.{language}", "fingerprint", "extract").fingerprint)
+            except ModelError:  # it is reported for the files that turn out to need it
+                return ""
+
+        return fingerprint(self.media().fingerprint_for(media_type), *map(of, self._languages))
+
+    def reader(self, language: str) -> Callable[[Document], Evidence] | None:
+        """What finds the mentions in a media file's words. None if that language is not read."""
+        if language not in self._languages:
+            return None
+        extractor = self._load(f"text.{language}", "fingerprint", "extract")
+        return lambda document: extracted(extractor, document, Path(document.name))
+
+    @property
+    def _languages(self) -> list[str]:
+        return sorted(key[5:] for key in self._registered if key[:-2] == "text.")
 
     def read(self, path: Path, name: str) -> Document | None:
         """None if no plug-in takes files with this ending."""
@@ -90,8 +135,11 @@ class Plugins:
 
 
 def extracted(extractor: Extractor, document: Document, path: Path) -> Evidence:
-    """The extractor's evidence, once it is seen to keep the contract that fusion relies on."""
-    evidence = extractor.extract(document)
+    return checked(extractor.extract(document), extractor, document, path)
+
+
+def checked(evidence: Evidence, extractor: object, document: Document, path: Path) -> Evidence:
+    """An extractor's evidence, once it is seen to keep the contract that fusion relies on."""
     if flaw := _flaw(evidence, len(document.text)):
         raise InputError(path, f"the extractor {type(extractor).__name__} gave {flaw}")
     return evidence

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from kairos_kg.intake.inputs import CaseInputs, Input
 from kairos_kg.model.errors import InputError, KairosError
-from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.progress import log
 
 
@@ -50,13 +49,13 @@ def unstaged(error: InputError, folder: Path) -> InputError:
 
 
 def as_uploads(cases: Sequence[CaseInputs], overwrite: bool) -> list[CaseInputs]:
-    """An upload's origin is its name and its text, so sending it again changes nothing.
+    """An upload's origin is its name and its content, so sending it again changes nothing.
 
     Another text under a name that is taken is kept beside the first, unless it is to `overwrite`.
     """
 
     def uploaded(given: Input) -> Input:
-        origin = f"upload:/{fingerprint(given.document.text)[:8]}/{given.document.name}"
+        origin = f"upload:/{given.content[:8]}/{given.document.name}"
         return replace(given, origin=origin, overwrites=overwrite)
 
     return [replace(case, inputs=list(map(uploaded, case.inputs))) for case in cases]

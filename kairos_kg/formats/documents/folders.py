@@ -9,7 +9,7 @@ from kairos_kg.model.errors import InputError
 
 MAX_DEPTH = 64
 _HIDDEN = (".", "~$", "__MACOSX")  # ~$ starts the lock file of an open Word document
-_COMPANIONS = (".ann", ".conf", ".psm.xml", ".dtd", TABLE, "thumbs.db", "desktop.ini", "~")
+_COMPANIONS = (".ann", ".conf", ".xmp", ".psm.xml", ".dtd", TABLE, "thumbs.db", "desktop.ini", "~")
 
 
 def find_files(folder: Path) -> list[Path]:

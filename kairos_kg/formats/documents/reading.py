@@ -13,6 +13,7 @@ from kairos_kg.formats.documents.ldc import LTF, RSD, ldc_name, read_ltf, read_r
 from kairos_kg.formats.documents.plain import read_markdown, read_text
 from kairos_kg.formats.documents.records import read_json_lines, read_table
 from kairos_kg.formats.files import read_bytes
+from kairos_kg.formats.media.files import MEDIA_TYPES, check_name
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.evidence import Document
 
@@ -87,11 +88,11 @@ def read_documents(
     `name` is the file's name in its case, and `data` its bytes, if they have been read already.
     """
     if not (found := _format(path)):
-        raise InputError(path, f"is not a document; the endings read are {', '.join(SUFFIXES)}")
+        endings = ", ".join((*SUFFIXES, *MEDIA_TYPES))
+        raise InputError(path, f"is not a document; the endings read are {endings}")
     media_type, reader = found
     name = ldc_name(path.name if name is None else name)
-    if BAD_BYTE.search(name):
-        raise InputError(path, "has a name that is not Unicode; rename it")
+    check_name(path, name)
     if not (data := read_bytes(path) if data is None else data).strip():
         raise InputError(path, "is empty")
     documents, failures, warnings = [], [], []

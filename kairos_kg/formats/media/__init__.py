@@ -1,0 +1,1 @@
+"""Pictures, recordings and subtitles. Only `files` and `subtitles` work without the extra."""
