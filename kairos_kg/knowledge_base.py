@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeVar
 
+from kairos_kg.formats.media.files import MediaFile
 from kairos_kg.formats.paths import PathLike, Paths, as_paths
 from kairos_kg.intake.evidence import Extraction
 from kairos_kg.intake.inputs import InputReader
@@ -22,7 +23,7 @@ from kairos_kg.model.fingerprints import package_folder
 from kairos_kg.model.inference import DEFAULT_TOP
 from kairos_kg.model.progress import warn
 from kairos_kg.model.updates import Update
-from kairos_kg.pipeline import correcting, holdings
+from kairos_kg.pipeline import correcting, holdings, originals
 from kairos_kg.pipeline.changes import read_update
 from kairos_kg.pipeline.labels import read_labels
 from kairos_kg.pipeline.querying import answer
@@ -33,6 +34,7 @@ from kairos_kg.store.cases import document_names, read_evidence
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.embedded import EmbeddedStore
 from kairos_kg.store.named_queries import query_source
+from kairos_kg.store.originals import sweep
 from kairos_kg.store.parameters import Value
 from kairos_kg.views.answers import QueryResult
 from kairos_kg.views.listings import Holdings
@@ -154,6 +156,7 @@ class KnowledgeBase:
         with staged(files) as folder:
             cases = as_uploads(reader.cases([folder], case, each=False), overwrite)
             results = self._write(work)
+            originals.keep_uploads(self.store, cases)
         return replace(results, failures=tuple(unstaged(f, folder) for f in results.failures))
 
     def match(self, case: str, *, schemas: Paths = (), use: PathLike | None = None) -> CaseReport:
@@ -189,6 +192,11 @@ class KnowledgeBase:
         """A document's text, and the mentions that were found in it."""
         with self._reading() as draft:
             return read_evidence(draft, case, document)
+
+    def original(self, case: str, document: str) -> MediaFile | None:
+        """The picture or recording that a document was read from, if it is still at hand."""
+        with self._reading() as draft:
+            return originals.original(self.store, draft, case, document)
 
     def draw(self, name: PathLike, *, graph: bool = False, output: PathLike | None = None) -> str:
         """A case's instantiation or `graph` G, a schema or a schema file, as SVG."""
@@ -264,6 +272,7 @@ class KnowledgeBase:
         self._write(lambda stages: holdings.remove(stages, case, document, schema, library, types))
         if case:
             self.store.case_cache(case).unlink(missing_ok=True)
+            sweep(self.store)
 
     def query(self, query: PathLike, /, **parameters: Value) -> QueryResult:
         """Run a named query, a file or a text of SPARQL. Its hints are logged as warnings."""

@@ -23,6 +23,7 @@ from kairos_kg.model.types import Kind
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.catalogue import WITHHELD, Content, NamedGraph, thing_in
 from kairos_kg.store.draft import Draft
+from kairos_kg.store.originals import is_media
 from kairos_kg.store.types import TypeIndex
 
 
@@ -128,7 +129,7 @@ class _Texts:
 
     @cached_property
     def _documents(self) -> dict[str, Document]:
-        documents = (each.document for each in self.case.inputs)
+        documents = (each.document for each in self.case.inputs if not each.media)
         return {each.name: each for each in documents if each.media_type != MEDIA_TYPE}
 
     @cached_property
@@ -141,7 +142,7 @@ class _Texts:
         return {
             e.name: e.iri
             for e in entries
-            if MEDIA_TYPE not in e.settings and WITHHELD not in e.settings
+            if MEDIA_TYPE not in e.settings and WITHHELD not in e.settings and not is_media(e)
         }
 
     @cached_property

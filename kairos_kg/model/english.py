@@ -41,7 +41,7 @@ def in_english(evidence: Evidence) -> Rendering:
         english.append(Span(start, length))
     document = replace(evidence.document, text="".join([*pieces, text[done:]]))
     plain = replace(evidence, document=document, glosses=())
-    return Rendering(_moved(plain, lambda span: _carried(span, written, english)), written, english)
+    return Rendering(moved(plain, lambda span: _carried(span, written, english)), written, english)
 
 
 def _carried(span: Span, origins: Sequence[Span], targets: Sequence[Span]) -> Span:
@@ -57,13 +57,13 @@ def _carried(span: Span, origins: Sequence[Span], targets: Sequence[Span]) -> Sp
     )
 
 
-def _moved(value: Any, move: Callable[[Span], Span]) -> Any:
+def moved(value: Any, move: Callable[[Span], Span]) -> Any:
     """A copy with every span in it moved, however deep."""
     if isinstance(value, Span):
         return move(value)
     if isinstance(value, tuple):
-        return getattr(value, "_make", tuple)(_moved(item, move) for item in value)
+        return getattr(value, "_make", tuple)(moved(item, move) for item in value)
     if is_dataclass(value) and not isinstance(value, type):
-        moved = {field.name: _moved(getattr(value, field.name), move) for field in fields(value)}
-        return replace(value, **moved)
+        copies = {field.name: moved(getattr(value, field.name), move) for field in fields(value)}
+        return replace(value, **copies)
     return value

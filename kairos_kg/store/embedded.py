@@ -34,7 +34,7 @@ _COMPACT_ABOVE_FILES = 150
 _ORIGINS = "origins.json"
 # The bulk loader holds over a kilobyte for each quad that it is given at once.
 _BATCH = 200_000
-_OURS = {"CURRENT", "CURRENT.new", "lock", "snapshots", "cache", "curation"}
+_OURS = {"CURRENT", "CURRENT.new", "lock", "snapshots", "cache", "curation", "media"}
 
 
 @dataclass(frozen=True)
