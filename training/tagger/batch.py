@@ -91,6 +91,6 @@ def _add(batch: Batch, passage: Passage, windower: Windower) -> None:
             for e in document.entities
             if beside(e.head, e.words[0], e.words[-1])
         }
-        batch.entities.append(list(entities.values()))
+        batch.entities.append([entity for entity in entities.values() if entity.instance])
         batch.pointers["start"].update({head: e.words[0] for head, e in entities.items()})
         batch.pointers["end"].update({head: e.words[-1] for head, e in entities.items()})

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 
 from training.corpora.annotated import Annotated
 from training.corpora.ecb import read_ecb, read_storyline
@@ -11,6 +12,7 @@ from training.corpora.ewt import read_ewt
 from training.corpora.frames import Roleset
 from training.corpora.gum import read_gum
 from training.corpora.meantime import read_meantime
+from training.corpora.news import read_news
 from training.corpora.sw100 import read_sw100
 from training.corpora.tdg import read_tdg
 from training.corpora.wikievents import read_wikievents
@@ -18,6 +20,7 @@ from training.tagger import labels
 
 STEP_WORDS = 480
 _SHARED_RUN = 6
+_NEWS_SHARE = 0.04
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Passage:
 class Course:
     """A corpus, and its share of the words read early and late in training.
 
-    `together` passages of one topic go into the same step.
+    `together` passages of one topic go into the same step. A share of zero leaves it out.
     """
 
     documents: Sequence[Annotated]
@@ -67,18 +70,28 @@ def read_courses(rolesets: Sequence[Roleset]) -> list[Course]:
     ]
 
 
+def news_course(path: Path) -> Course:
+    """News in another language. It is small, so it waits until English has shaped the heads."""
+    documents = labelled(read_news(path, held_out=False), labels.label_marked_news)
+    return Course(documents, (0.0, _NEWS_SHARE), 60)
+
+
 def steps(courses: Sequence[Course], seed: int, count: int) -> Iterator[list[Passage]]:
     """So many steps, each topped up from the course that is furthest behind its share."""
     lessons = [_lessons(course, random.Random(f"{seed}/{n}")) for n, course in enumerate(courses)]
     read = [0.0] * len(courses)
     for number in range(count):
         late = 2 * number >= count
+        taught = [n for n, course in enumerate(courses) if course.shares[late]]
         step: list[Passage] = []
         while sum(map(len, step)) < STEP_WORDS:
-            behind = read.index(min(read))
+            behind = min(taught, key=read.__getitem__)
             lesson = next(lessons[behind])
             read[behind] += sum(map(len, lesson)) / courses[behind].shares[late]
             step += lesson
+        # A course that waits keeps level, or it would crowd out the others when it starts.
+        level = min(read[n] for n in taught)
+        read = [own if n in taught else level for n, own in enumerate(read)]
         yield step
 
 

@@ -67,6 +67,13 @@ def label_news_events(document: Annotated) -> None:
         document.pairs["same"][one, other] = "yes" if instance == its_instance else "no"
 
 
+def label_marked_news(document: Annotated) -> None:
+    """Our own news marks every event, so it teaches both kinds of trigger."""
+    label_triggers(document)
+    document.tags["news_event"] = dict(document.tags["trigger"])
+    label_words(document, "entity", {e.head: e.kind for e in document.entities})
+
+
 def label_typed_events(document: Annotated) -> None:
     """WikiEvents' types, and its roles as the PropBank labels nearest to them."""
     kinds = {e.words[0]: ".".join(e.kind.split(".")[:2]) for e in document.events}
