@@ -1,0 +1,113 @@
+"""From a window of phrases to words, each in its language and at its time in the recording."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from kairos_extractors.speech.activity import seconds
+from kairos_extractors.speech.heard import Word
+from kairos_extractors.speech.names import KnownNames
+from kairos_extractors.speech.phrases import MARGIN, Phrase
+from kairos_kg.encoders.spectra import RATE, Samples
+from kairos_kg.encoders.whisper import Sound, TimedWord, Whisper
+
+LANGUAGES = ("en", "es", "ru", "uk")
+# Whisper must be this many times surer of another language than of one of ours.
+_EXPECTED = 10
+_TELLING = 2 * RATE
+_SURE_OF_LANGUAGE = 0.8
+_SKIPPED = 3 * RATE
+_RETRIES = 2
+_NONSENSE = 0.3
+
+
+@dataclass(frozen=True)
+class Said:
+    """A word, with its own samples."""
+
+    word: Word
+    language: str
+    samples: Samples
+
+
+def transcribed(window: Sequence[Phrase], whisper: Whisper, names: KnownNames) -> Iterator[Said]:
+    sound = whisper.hear(_packed(window))
+    runs = _by_language(window, sound, whisper)
+    for run in runs:
+        samples = _packed(run)
+        heard = sound if len(runs) == 1 else whisper.hear(samples)
+        language, _ = _likeliest(whisper.languages(heard))
+        for word in _words(samples, heard, language, whisper, names, _RETRIES):
+            yield _placed(word, run, language)
+
+
+def _packed(run: Sequence[Phrase]) -> Samples:
+    return np.concatenate([phrase.samples for phrase in run])
+
+
+def _parts(run: Sequence[Phrase]) -> list[slice]:
+    bounds = accumulate((len(phrase.samples) for phrase in run), initial=0)
+    return [slice(*pair) for pair in pairwise(bounds)]
+
+
+def _likeliest(chances: Mapping[str, float]) -> tuple[str, float]:
+    weights = {code: p * (_EXPECTED if code in LANGUAGES else 1) for code, p in chances.items()}
+    best = max(weights, key=weights.__getitem__)
+    return best, weights[best] / sum(weights.values())
+
+
+def _by_language(window: Sequence[Phrase], sound: Sound, whisper: Whisper) -> list[list[Phrase]]:
+    """Given two languages at once, Whisper would translate one of them, or leave it out."""
+    runs: list[list[Phrase]] = [[]]
+    current = None
+    for phrase, part in zip(window, _parts(window), strict=True):
+        if len(window) > 1 and len(phrase.samples) >= _TELLING:
+            language, chance = _likeliest(whisper.languages(sound, part))
+            if chance >= _SURE_OF_LANGUAGE:
+                if current not in (None, language):
+                    runs.append([])
+                current = language
+        runs[-1].append(phrase)
+    return runs
+
+
+def _words(
+    samples: Samples, sound: Sound, language: str, whisper: Whisper, names: KnownNames, retries: int
+) -> list[TimedWord]:
+    """Whisper can skip a sentence, stop early or go round, so what got no words is heard again."""
+    words = whisper.words(sound, language)
+    if not words or np.mean([word.confidence for word in words]) < _NONSENSE:
+        return []
+    words = names.respelt(words, partial(whisper.words, sound, language))
+    ends = [0, *(min(word.end, word.start + _longest(word)) for word in words)]
+    for start, end in zip(ends, [*(word.start for word in words), len(samples)], strict=True):
+        if retries and end - start >= _SKIPPED:
+            left = samples[start:end]
+            more = _words(left, whisper.hear(left), language, whisper, names, retries - 1)
+            words += [
+                word._replace(start=word.start + start, end=word.end + start) for word in more
+            ]
+    return sorted(words, key=lambda word: word.start)
+
+
+def _longest(word: TimedWord) -> int:
+    """How long a slow speaker could take over it. A digit is a word of its own."""
+    return sum(RATE // 2 if sign.isdigit() else RATE // 8 for sign in word.text) + RATE // 4
+
+
+def _placed(word: TimedWord, run: Sequence[Phrase], language: str) -> Said:
+    """A word's time can spill over a pause that was cut out. It belongs where most of it sounds."""
+    end = min(word.end, word.start + _longest(word))
+
+    def sounding(pair: tuple[Phrase, slice]) -> int:
+        return min(end, pair[1].stop - 2 * MARGIN) - max(word.start, pair[1].start)
+
+    phrase, part = max(zip(run, _parts(run), strict=True), key=sounding)
+    first, last = (min(max(t, part.start), part.stop) - part.start for t in (word.start, end))
+    times = seconds(phrase.start + first), seconds(phrase.start + last)
+    return Said(
+        Word(word.text, *times, round(word.confidence, 3)), language, phrase.samples[first:last]
+    )

@@ -1,0 +1,140 @@
+"""Exports Whisper as two graphs for `whisper.py`: one hears a window, one takes a step of text."""
+
+import json
+from dataclasses import asdict
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import WhisperForConditionalGeneration, WhisperProcessor
+
+from kairos_kg.encoders.audio_export import export_blockwise
+from kairos_kg.encoders.export import quietly
+from kairos_kg.encoders.pretrained import pretrained
+from kairos_kg.encoders.whisper_spec import WhisperSpec
+
+
+def _by_head(states: Tensor, attention: Any) -> Tensor:
+    return states.reshape(-1, attention.num_heads, attention.head_dim).transpose(0, 1)
+
+
+def _query(states: Tensor, attention: Any) -> Tensor:
+    return _by_head(attention.q_proj(states) * attention.head_dim**-0.5, attention)
+
+
+def _keys_and_values(states: Tensor, attention: Any) -> tuple[Tensor, Tensor]:
+    keys, values = attention.k_proj(states), attention.v_proj(states)
+    return _by_head(keys, attention), _by_head(values, attention)
+
+
+def _merged(heads: Tensor, attention: Any) -> Any:
+    return attention.out_proj(heads.transpose(0, 1).reshape(1, -1, attention.embed_dim))
+
+
+class _Hear(torch.nn.Module):
+    """Gives each decoder layer's keys and values of the sound, so that no step works them out."""
+
+    def __init__(self, whisper: Any) -> None:
+        super().__init__()
+        self.model = whisper.model
+
+    def forward(self, features: Tensor) -> list[Tensor]:
+        states = self.model.encoder(features[None]).last_hidden_state
+        memory = []
+        for layer in self.model.decoder.layers:
+            keys, values = _keys_and_values(states, layer.encoder_attn)
+            memory += [keys, values.transpose(1, 2)]
+        return memory
+
+
+class _Step(torch.nn.Module):
+    """Reads some tokens. Each sees those earlier and present ones that its row of `mask` allows.
+
+    So all beams are rows of one call, and share one cache that is never copied or reordered.
+    """
+
+    def __init__(self, whisper: Any, aligning: list[list[int]]) -> None:
+        super().__init__()
+        self.decoder, self.vocabulary = whisper.model.decoder, whisper.proj_out
+        self.aligning = aligning
+
+    def forward(
+        self, tokens: Tensor, positions: Tensor, mask: Tensor, wanted: Tensor, *memory: Tensor
+    ) -> tuple[Tensor, ...]:
+        decoder, fresh, looks = self.decoder, [], []
+        states = (decoder.embed_tokens(tokens) + decoder.embed_positions.weight[positions])[None]
+        for number, layer in enumerate(decoder.layers):
+            sound_keys, sound_values, old_keys, old_values = memory[4 * number : 4 * number + 4]
+            normed, own = layer.self_attn_layer_norm(states), layer.self_attn
+            query, (keys, values) = _query(normed, own), _keys_and_values(normed, own)
+            fresh += [keys, values]
+            scores = torch.cat(
+                [query @ old_keys.transpose(1, 2), query @ keys.transpose(1, 2)], dim=2
+            )
+            weights, kept = (scores + mask).softmax(2), old_keys.shape[1]
+            seen = weights[:, :, :kept] @ old_values + weights[:, :, kept:] @ values
+            states = states + _merged(seen, own)
+
+            query = _query(layer.encoder_attn_layer_norm(states), layer.encoder_attn)
+            # ONNX Runtime copies the right side of a product, so the large side is on the left.
+            weights = (sound_keys @ query.transpose(1, 2)).transpose(1, 2).softmax(2)
+            looks += [weights[head] for where, head in self.aligning if where == number]
+            heard = (sound_values @ weights.transpose(1, 2)).transpose(1, 2)
+            states = states + _merged(heard, layer.encoder_attn)
+            hidden = layer.activation_fn(layer.fc1(layer.final_layer_norm(states)))
+            states = states + layer.fc2(hidden)
+        logits = self.vocabulary(decoder.layer_norm(states[:, wanted]))[0]
+        return logits, torch.stack(looks, dim=1)[wanted], torch.stack(fresh)
+
+
+def export_whisper(name: str, folder: Path) -> None:
+    with quietly(), torch.no_grad():
+        whisper = pretrained(WhisperForConditionalGeneration, name)
+        processor = WhisperProcessor.from_pretrained(name)
+        spec, config = _spec(whisper), whisper.config
+        heard = spec.memory("sound")
+        features = torch.zeros(config.num_mel_bins, 2 * config.max_source_positions)
+        export_blockwise(_Hear(whisper), {"features": features}, {}, heard, folder / "hear.onnx")
+
+        given = {"tokens": torch.arange(3), "positions": torch.arange(3), "mask": torch.zeros(3, 8)}
+        given["wanted"] = torch.arange(2)
+        varying = {name: list(range(tensor.dim())) for name, tensor in given.items()}
+        past = torch.zeros(spec.heads, 5, spec.head_width)
+        for layer in range(spec.layers):
+            for kind, part in product(("sound", "text"), ("keys", "values")):
+                turned = (kind, part) == ("sound", "values")
+                given[key := f"{kind}_{part}_{layer}"] = past.transpose(1, 2) if turned else past
+                varying[key] = [2 if turned else 1]
+        step = _Step(whisper, _aligning_heads(whisper))
+        outputs = ["logits", "looks", "fresh"]
+        export_blockwise(step, given, varying, outputs, folder / "step.onnx")
+    (folder / "spec.json").write_text(json.dumps(asdict(spec)), "utf-8")
+    (folder / "tokenizer.json").write_text(processor.tokenizer.backend_tokenizer.to_str(), "utf-8")
+    np.save(folder / "filters.npy", processor.feature_extractor.mel_filters.astype(np.float32))
+
+
+def _aligning_heads(whisper: Any) -> list[list[int]]:
+    if heads := getattr(whisper.generation_config, "alignment_heads", None):
+        return list(heads)
+    raise OSError("its generation_config.json names no alignment_heads, which word times need")
+
+
+def _spec(whisper: Any) -> WhisperSpec:
+    config, generation = whisper.config, whisper.generation_config
+    languages = getattr(generation, "lang_to_id", None) or {}
+    return WhisperSpec(
+        layers=config.decoder_layers,
+        heads=config.decoder_attention_heads,
+        head_width=config.d_model // config.decoder_attention_heads,
+        positions=config.max_target_positions,
+        start=generation.decoder_start_token_id,
+        end=generation.eos_token_id,
+        previous=generation.prev_sot_token_id,
+        task=[generation.task_to_id["transcribe"]] if languages else [],
+        untimed=generation.no_timestamps_token_id,
+        languages={name.strip("<|>"): token for name, token in sorted(languages.items())},
+        suppressed=[token for token in generation.suppress_tokens if token < config.vocab_size],
+    )
