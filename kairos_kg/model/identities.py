@@ -4,8 +4,8 @@ Many cases may mean one city, and each triple lives in one graph. So nothing is 
 shared IRI, the referent: each case keeps its own `Identity` with a copy of the facts that it needs.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated
@@ -111,6 +111,20 @@ class Identities(Resource):
             self.contains(outer, inner) or self._may_contain(outer, inner)
             for outer, inner in ((one, other), (other, one))
         )
+
+    def limited(self, entities: Collection[Iri], floor: float) -> "Identities":
+        """With only these entities' links that are sure enough, and the places around them."""
+        cut = [
+            replace(
+                each,
+                links=tuple(
+                    k for k in each.links if k.entity in entities and k.confidence >= floor
+                ),
+            )
+            for each in self.identities
+        ]
+        needed = {iri for each in cut if each.links for iri in (each.iri, *each.within)}
+        return replace(self, identities=tuple(each for each in cut if each.iri in needed))
 
     def _may_contain(self, outer: Iri, inner: Iri) -> bool:
         around, inside = self.of(outer), self.of(inner)

@@ -1,0 +1,1 @@
+"""Links the entities of graph G to what reference graphs know, and clusters the rest."""

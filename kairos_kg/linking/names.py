@@ -1,0 +1,125 @@
+"""What a case gives linking to go on: its names, of what kind each is, and in which documents."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from kairos_kg.model.evidence import Evidence, Form
+from kairos_kg.model.graph import Entity, GraphG
+from kairos_kg.model.identities import Nature
+from kairos_kg.model.names import document_of
+from kairos_kg.model.parts import Typing
+from kairos_kg.model.references import nature_of
+from kairos_kg.model.spelling import plain
+from kairos_kg.model.vocabulary import Iri
+
+_SMALL_WORDS = frozenset(
+    [
+        "of",
+        "the",
+        "and",
+        "for",
+        "on",
+        "upon",
+        "in",
+        "de",
+        "del",
+        "la",
+        "le",
+        "da",
+        "do",
+        "al",
+        "el",
+        "bin",
+        "van",
+        "von",
+    ]
+)
+_CAPITALISED = re.compile(r"\b(?:(?:North|South|Sri|Costa|New|Puerto|Sierra) )?[A-Z][a-z]{3,}")
+_MOST_SPELLINGS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    """An entity of graph G, or with no `entity`, a name that only helps to place the others.
+
+    `nature` is None if nothing tells it. `stated` is the Wikidata item that a graph file gives.
+    """
+
+    entity: Iri | None
+    spellings: tuple[str, ...]
+    nature: Nature | None
+    documents: tuple[Iri, ...]
+    stated: Iri | None = None
+
+
+def names_in(graph: GraphG, evidence: Mapping[Iri, Evidence]) -> list[Named]:
+    """`evidence` is that of the documents that were fused, by their IRIs."""
+    mentions = {
+        mention.iri_in(document): (document, mention)
+        for document, own in evidence.items()
+        for mention in own.entities
+        if mention.form is Form.NAME
+    }
+    found = []
+    for entity in graph.entities:
+        documents = tuple(sorted(set(map(document_of, entity.sources))))
+        if any(source in mentions for source in entity.sources):
+            spellings = _spellings(entity)
+            found.append(Named(entity.iri, spellings, _coarse(entity.typings), documents))
+        elif evidence.keys().isdisjoint(documents) and (own := _from_file(entity, documents)):
+            found.append(own)
+    used = {source for entity in graph.entities for source in entity.sources}
+    others: dict[tuple[str, Nature], dict[Iri, None]] = defaultdict(dict)
+    for iri, (document, mention) in mentions.items():
+        if iri not in used and (nature := _coarse(mention.typings)):
+            others[evidence[document].english(mention.head), nature][document] = None
+    return found + [Named(None, (name,), kind, tuple(d)) for (name, kind), d in others.items()]
+
+
+def capitalised_words(graph: GraphG, evidence: Mapping[Iri, Evidence]) -> dict[Iri, list[str]]:
+    """For each document, the words that may be demonyms, in the singular."""
+    texts = {
+        iri: [own.document.text, *(gloss.english.title() for gloss in own.glosses)]
+        for iri, own in evidence.items()
+    }
+    told = [(e, e.description) for e in graph.events]
+    for thing, text in (*told, *((entity, entity.name) for entity in graph.entities)):
+        for document in set(map(document_of, thing.sources)) - evidence.keys():
+            texts.setdefault(document, []).append(text)
+    return {iri: sorted(set(_singulars("\n".join(own)))) for iri, own in texts.items()}
+
+
+def _singulars(text: str) -> Iterator[str]:
+    for word in _CAPITALISED.findall(text):
+        yield word if word.endswith("ss") else word.removesuffix("s")
+
+
+def _spellings(entity: Entity) -> tuple[str, ...]:
+    written = dict.fromkeys(filter(plain, (entity.name, entity.orig_name, *entity.aliases)))
+    return tuple(written)[:_MOST_SPELLINGS]
+
+
+def _coarse(typings: tuple[Typing, ...]) -> Nature | None:
+    """The extractor's typings go from coarse to fine, and it is sure only of the first."""
+    return nature_of([typings[0].qnode or typings[0].name]) if typings else None
+
+
+def _from_file(entity: Entity, documents: tuple[Iri, ...]) -> Named | None:
+    """A graph file marks no names, and gives a named thing its own Wikidata item as a type."""
+    words = re.findall(r"[^\W\d_][\w'’.]*", entity.name)
+    if not words or not all(word[0].isupper() or word in _SMALL_WORDS for word in words):
+        return None
+    spellings = _spellings(entity)
+    labels = {typing: typing.name.replace("_", " ") for typing in entity.typings}
+    for typing, label in labels.items():
+        if f"{plain(label)} ".startswith(f"{plain(entity.name)} "):
+            if label[0].isupper():
+                return Named(entity.iri, (*spellings, label), None, documents, typing.qnode)
+            if plain(label) == plain(entity.name):
+                return None  # a common noun
+    classes = [word for t in labels for word in (t.qnode, t.name, t.written.partition(".")[0])]
+    nature = nature_of(filter(None, classes))
+    is_unknown = nature is Nature.OTHER and not any(labels.values())
+    return Named(entity.iri, spellings, None if is_unknown else nature, documents)
