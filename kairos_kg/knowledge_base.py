@@ -2,10 +2,9 @@
 
 import datetime
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeVar
 
@@ -28,14 +27,15 @@ from kairos_kg.pipeline.changes import read_update
 from kairos_kg.pipeline.labels import read_labels
 from kairos_kg.pipeline.querying import answer
 from kairos_kg.pipeline.scope import load_scope
-from kairos_kg.pipeline.transactions import drafting, transact
+from kairos_kg.pipeline.transactions import consult, drafting, transact
 from kairos_kg.store.analyst import Question
 from kairos_kg.store.cases import document_names, read_evidence
 from kairos_kg.store.draft import Draft
-from kairos_kg.store.embedded import EmbeddedStore
 from kairos_kg.store.named_queries import query_source
+from kairos_kg.store.opening import open_store
 from kairos_kg.store.originals import sweep
 from kairos_kg.store.parameters import Value
+from kairos_kg.store.protocol import case_cache
 from kairos_kg.views.answers import QueryResult
 from kairos_kg.views.listings import Holdings
 from kairos_kg.views.report import CaseReport, Results
@@ -58,14 +58,12 @@ T = TypeVar("T")
 class KnowledgeBase:
     """A store and all that can be done with it. A call that raises KairosError changes nothing.
 
-    `store` defaults to $KAIROS_STORE, and then to ./kairos.store. It is made by the first write.
+    `store` is a folder or a SPARQL server's URL. It defaults to $KAIROS_STORE, and then to
+    ./kairos.store. It is made by the first write.
     """
 
     def __init__(self, store: PathLike | None = None) -> None:
-        where = os.fspath(store or os.environ.get("KAIROS_STORE") or "kairos.store")
-        if "://" in where:
-            raise StoreError(f"{where}: a store is a folder; remote stores are not supported")
-        self.store = EmbeddedStore(Path(where).absolute())
+        self.store = open_store(store)
 
     def demo(self) -> CaseReport:
         """Run the bundled case, under the name "demo"."""
@@ -177,26 +175,21 @@ class KnowledgeBase:
         """Predict from the case's instantiation. With steps to assume or deny, store nothing."""
         if not (assume or deny):
             return self._write(lambda stages: stages.stored(case).predict_only(top))
-        with self._reading() as draft:
-            return self._stages(draft).stored(case).what_if(top, assume, deny)
+        return self._read(lambda draft: self._stages(draft).stored(case).what_if(top, assume, deny))
 
     def show(self, case: str) -> CaseReport:
-        with self._reading() as draft:
-            return CaseReport.read(draft, case)
+        return self._read(lambda draft: CaseReport.read(draft, case))
 
     def documents(self, case: str) -> Sequence[str]:
-        with self._reading() as draft:
-            return document_names(draft, case)
+        return self._read(lambda draft: document_names(draft, case))
 
     def evidence(self, case: str, document: str) -> Evidence:
         """A document's text, and the mentions that were found in it."""
-        with self._reading() as draft:
-            return read_evidence(draft, case, document)
+        return self._read(lambda draft: read_evidence(draft, case, document))
 
     def original(self, case: str, document: str) -> MediaFile | None:
         """The picture or recording that a document was read from, if it is still at hand."""
-        with self._reading() as draft:
-            return originals.original(self.store, draft, case, document)
+        return self._read(lambda draft: originals.original(self.store, draft, case, document))
 
     def draw(self, name: PathLike, *, graph: bool = False, output: PathLike | None = None) -> str:
         """A case's instantiation or `graph` G, a schema or a schema file, as SVG."""
@@ -207,13 +200,11 @@ class KnowledgeBase:
 
     def list(self) -> Holdings:
         """The cases, schemas and type files in the store."""
-        with self._reading() as draft:
-            return holdings.holdings(draft)
+        return self._read(holdings.holdings)
 
     def changes(self, case: str) -> Update:
         """What the last update of a case brought."""
-        with self._reading() as draft:
-            return read_update(draft, case)
+        return self._read(lambda draft: read_update(draft, case))
 
     def explain(
         self, case: str, *, event: str | None = None, step: str | None = None
@@ -221,8 +212,7 @@ class KnowledgeBase:
         """Why an event matches its step, why a step is predicted, or else why the schema."""
         from kairos_kg.views.explanation import explain
 
-        with self._reading() as draft:
-            return explain(draft, CaseReport.read(draft, case), event, step)
+        return self._read(lambda draft: explain(draft, CaseReport.read(draft, case), event, step))
 
     def correct(
         self,
@@ -248,8 +238,7 @@ class KnowledgeBase:
         """Score selection and matching against a file of labels, or the corrected cases."""
         from kairos_kg.pipeline.learning import evaluate
 
-        with self._reading() as draft:
-            return evaluate(self._stages(draft), read_labels(draft, labels))
+        return self._read(lambda draft: evaluate(self._stages(draft), read_labels(draft, labels)))
 
     def learn(self, labels: PathLike | None = None, *, reset: bool = False) -> Learning | None:
         """Refit the matcher to the same labels, for this store only; or `reset` it."""
@@ -271,14 +260,13 @@ class KnowledgeBase:
         """Erase a case, one of its documents, a schema, a library or a type file from the disk."""
         self._write(lambda stages: holdings.remove(stages, case, document, schema, library, types))
         if case:
-            self.store.case_cache(case).unlink(missing_ok=True)
+            case_cache(self.store, case).unlink(missing_ok=True)
             sweep(self.store)
 
     def query(self, query: PathLike, /, **parameters: Value) -> QueryResult:
         """Run a named query, a file or a text of SPARQL. Its hints are logged as warnings."""
         question = Question(query_source(query), parameters)
-        with self._reading() as draft:
-            result = answer(draft, question, lambda: self._encoder)
+        result = self._read(lambda draft: answer(draft, question, lambda: self._encoder))
         for hint in result.hints:
             warn(hint)
         return result
@@ -314,9 +302,17 @@ class KnowledgeBase:
         """Export a case, a library, or else the whole store. With no `output`, return the bytes."""
         from kairos_kg.pipeline.exporting import Selection, export
 
-        with self._reading() as draft:
+        # A reading from a server may have to start again, and a stream cannot be taken back.
+        held = output if self.store.remote and not isinstance(output, str | os.PathLike) else None
+
+        def work(draft: Draft) -> bytes:
             chosen = Selection(draft, case, library, private, min_confidence, observed, include)
-            return export(chosen, format, output, lambda: self._stages(draft))
+            return export(chosen, format, None if held else output, lambda: self._stages(draft))
+
+        data = self._read(work)
+        if held:
+            held.write(data)
+        return b"" if held else data
 
     @staticmethod
     def validate(
@@ -378,8 +374,7 @@ class KnowledgeBase:
             raise KairosError('fetch "xpo", into a file, or "wikidata", into the store')
         from kairos_kg.intake.wikidata import fetch_items, qnodes_in_use, store_items
 
-        with self._reading() as draft:
-            qnodes = qnodes_in_use(draft)
+        qnodes = self._read(qnodes_in_use)
         fetched = fetch_items(qnodes, url, contact, force)
         transact(self.store, lambda draft: store_items(draft, fetched.items))
         return fetched
@@ -397,14 +392,12 @@ class KnowledgeBase:
     def _stages(self, draft: Draft) -> "Stages":
         from kairos_kg.pipeline.stages import Stages  # reading a store needs no numeric library
 
-        return Stages(draft, self._encoder, self.store.case_cache)
+        return Stages(draft, self._encoder, partial(case_cache, self.store))
 
     def _write(self, work: Callable[["Stages"], T]) -> T:
         return transact(self.store, lambda draft: work(self._stages(draft)))
 
-    @contextmanager
-    def _reading(self) -> Iterator[Draft]:
+    def _read(self, work: Callable[[Draft], T]) -> T:
         if not self.store.exists():
-            raise StoreError(f"{self.store.folder}: there is no store here yet; try `kairos demo`")
-        with self.store.snapshot() as snapshot:
-            yield Draft(snapshot)
+            raise StoreError(f"{self.store.address}: there is no store here yet; try `kairos demo`")
+        return consult(self.store, work)

@@ -22,10 +22,10 @@ def _remember_store(ctx: click.Context, _: click.Parameter, value: str | None) -
 
 store_option = click.option(
     "--store",
-    metavar="DIR",
+    metavar="DIR|URL",
     expose_value=False,
     callback=_remember_store,
-    help="The store. Default: $KAIROS_STORE, or else ./kairos.store.",
+    help="A folder or a SPARQL server. Default: $KAIROS_STORE, or else ./kairos.store.",
 )
 report_format = click.option(
     "--format",

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from statistics import median_high
 
 from kairos_kg.fusion.sources import CaseMention, Source
-from kairos_kg.fusion.words import stems
 from kairos_kg.model.evidence import Span
 from kairos_kg.model.parts import Modality, TimeBounds
+from kairos_kg.model.stems import stems
 
 LONG_AGO_DAYS = 180
 _COMPARISON = re.compile(

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from kairos_kg.fusion.sources import CaseMention, Source
-from kairos_kg.fusion.words import stems
+from kairos_kg.model.stems import stems
 
 USAGE_FILE = Path(__file__).with_name("usage.json")
 

@@ -10,11 +10,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from kairos_kg.fusion.sources import Cluster, Source, is_person
-from kairos_kg.fusion.words import stems
 from kairos_kg.model.evidence import EntityMention, Form
 from kairos_kg.model.names import type_iri
 from kairos_kg.model.parts import slot_of
 from kairos_kg.model.spelling import name_key, same_name
+from kairos_kg.model.stems import stems
 
 _SMALL_WORDS = frozenset({"the", "of", "and", "for", "s"})
 _NATURES = {type_iri("Q215627"): "a person", type_iri("Q17334923"): "a place"}

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from kairos_kg.encoders.sentences import SentenceEncoder, Vectors
 from kairos_kg.encoders.vectors import library_vectors
 from kairos_kg.fusion.sources import roleset_word
-from kairos_kg.fusion.words import stems
 from kairos_kg.model.names import type_iri
 from kairos_kg.model.parts import role_words
+from kairos_kg.model.stems import stems
 from kairos_kg.model.types import Kind
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.catalogue import TYPES, Content

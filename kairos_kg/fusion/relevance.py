@@ -15,7 +15,8 @@ from kairos_kg.encoders.sentences import SentenceEncoder, Vectors
 from kairos_kg.encoders.vectors import VectorCache
 from kairos_kg.fusion.coreference.features import Rows
 from kairos_kg.fusion.sources import Source
-from kairos_kg.fusion.words import bags, name_stems, stems
+from kairos_kg.fusion.words import bags, name_stems
+from kairos_kg.model.stems import stems
 
 # Of pairs of articles on one incident, 19 in 20 are more alike than the first of these. Of pairs
 # drawn from the news at random, about 1 in 500 is more alike than the second.

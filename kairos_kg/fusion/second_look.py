@@ -15,11 +15,12 @@ from kairos_kg.fusion.clauses import describe
 from kairos_kg.fusion.sources import CaseMention
 from kairos_kg.fusion.stage import Fusion, typing_graph
 from kairos_kg.fusion.type_choice import word_vectors
-from kairos_kg.fusion.words import bags, rarity, stems
+from kairos_kg.fusion.words import bags, rarity
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.graph import GraphG
 from kairos_kg.model.mapping import to_rdf
 from kairos_kg.model.names import case_iri, mint
+from kairos_kg.model.stems import stems
 from kairos_kg.model.typed_mentions import GuidedFinding, TypedMention
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.catalogue import Content, NamedGraph, case_graph

@@ -18,8 +18,8 @@ from kairos_kg.fusion.categories import category_support, penalties
 from kairos_kg.fusion.clauses import describe
 from kairos_kg.fusion.event_types import OCCURRENCE, EventTypes, ldc_category
 from kairos_kg.fusion.sources import CaseMention
-from kairos_kg.fusion.words import WORD, stem, stems
 from kairos_kg.model.names import qnode_iri
+from kairos_kg.model.stems import WORD, stem, stems
 from kairos_kg.model.typed_mentions import TypedMention
 
 # Weights, on the scale of the cosine between a mention's word and a type's name.

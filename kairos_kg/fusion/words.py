@@ -6,36 +6,18 @@ alike two others are.
 
 import json
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from kairos_kg.model.stems import WORD, stem
+
 RARITY_FILE = Path(__file__).with_name("rarity.json")
 RAREST = 6.0
-WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]{2,}")
-_ENDING = re.compile(
-    r"(?<=...)(?:ations?|ions?|ments?|ings?|ate[ds]?|ating|ie[ds]|e[ds]?|y|(?<!s)s)$"
-)
-_DOUBLED = re.compile(r"([^\W\d])\1$")
-
-
-@lru_cache(maxsize=1 << 17)
-def stem(word: str) -> str:
-    """One key for the forms of a word.
-
-    >>> {stem(word) for word in ("Evacuated", "evacuation", "evacuate")}, stem("spotted")
-    ({'evacu'}, 'spot')
-    """
-    return _DOUBLED.sub(r"\1", _ENDING.sub("", word.lower().replace(",", "")))
-
-
-def stems(text: str) -> list[str]:
-    return [stem(word) for word in WORD.findall(text)]
 
 
 def name_stems(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Evidence without its whole text: the part that may be quoted, and reading such a part back."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -33,9 +34,16 @@ def excerpt(evidence: Evidence, document: Iri, wanted: Collection[Iri]) -> Evide
         arguments = (a if a.filler in named else replace(a, filler=None) for a in event.arguments)
         return replace(event, arguments=tuple(arguments))
 
+    sentences = tuple(sorted({event.sentence for event in events}))
+
+    def is_quoted(span: Span) -> bool:
+        begun = bisect_left(sentences, span.end, key=lambda sentence: sentence.start)
+        return bool(begun) and span.start < sentences[begun - 1].end
+
     return Evidence(
         document=evidence.document,
-        sentences=tuple(sorted({event.sentence for event in events})),
+        sentences=sentences,
+        passages=tuple(each for each in evidence.passages if is_quoted(each.span)),
         events=tuple(map(closed, events)),
         entities=entities,
         times=times,

@@ -11,11 +11,11 @@ from kairos_kg.model.names import document_iri
 from kairos_kg.store.cases import document_names
 from kairos_kg.store.catalogue import graph_of
 from kairos_kg.store.draft import Draft
-from kairos_kg.store.embedded import EmbeddedStore
 from kairos_kg.store.originals import digest_in, keep, kept_copy, media_type_of
+from kairos_kg.store.protocol import Store
 
 
-def original(store: EmbeddedStore, draft: Draft, case: str, document: str) -> MediaFile | None:
+def original(store: Store, draft: Draft, case: str, document: str) -> MediaFile | None:
     """None unless a file is at hand whose bytes are those that were read."""
     if not (entry := draft.entry(graph_of(document_iri(case, document)))):
         raise NotFoundError("document", document, document_names(draft, case))
@@ -42,6 +42,6 @@ def _digest(path: Path, state: tuple[int, ...]) -> str:
     return digest_of(path)
 
 
-def keep_uploads(store: EmbeddedStore, cases: Sequence[CaseInputs]) -> None:
+def keep_uploads(store: Store, cases: Sequence[CaseInputs]) -> None:
     files = (each.media for case in cases for each in case.inputs if each.media)
     keep(store, {file.digest: file.path for file in files})

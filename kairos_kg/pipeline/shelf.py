@@ -30,7 +30,7 @@ from kairos_kg.model.vocabulary import Iri
 from kairos_kg.pipeline.transactions import drafting, transact
 from kairos_kg.store.catalogue import Content, NamedGraph, thing_in
 from kairos_kg.store.draft import Draft
-from kairos_kg.store.embedded import EmbeddedStore
+from kairos_kg.store.protocol import Store
 from kairos_kg.store.types import TypeIndex
 
 OWN = "workbench"
@@ -49,7 +49,7 @@ class Listing:
 class Shelf:
     """The files to edit are in `folder`, or else in the store's own. `publish` stores them."""
 
-    def __init__(self, store: EmbeddedStore, folder: Path | None = None) -> None:
+    def __init__(self, store: Store, folder: Path | None = None) -> None:
         if folder and not folder.is_dir():
             raise InputError(folder, "is not a folder; a library is the .json files in one folder")
         self._store, self._is_given = store, bool(folder)

@@ -12,6 +12,7 @@ from kairos_kg.store.draft import Draft
 from kairos_kg.store.protocol import Store
 
 T = TypeVar("T")
+_READINGS = 50
 
 
 @contextmanager
@@ -23,13 +24,26 @@ def drafting(store: Store) -> Iterator[Draft]:
         yield draft
 
 
+def consult(store: Store, work: Callable[[Draft], T]) -> T:
+    """Read the store as it is at one moment. On a server, that may take several tries."""
+
+    def attempt() -> T:
+        with store.snapshot() as snapshot:
+            return work(Draft(snapshot))
+
+    for _ in range(_READINGS):
+        with suppress(ConflictError):
+            return attempt()
+    return attempt()
+
+
 def transact(store: Store, work: Callable[[Draft], T]) -> T:
     """If someone else changes what the work read, it is done again on their result."""
     while True:
-        with drafting(store) as draft:
-            result = work(draft)
-        stage("Saving")
         with suppress(ConflictError):
+            with drafting(store) as draft:
+                result = work(draft)
+            stage("Saving")
             if draft.changes.written or draft.changes.dropped:
                 store.commit(draft.changes)
             return result

@@ -34,7 +34,7 @@ def create_app(
 
     `app.state.pool.query` runs a query within the limits.
     """
-    pool = QueryPool(base.store.folder, limits or Limits())
+    pool = QueryPool(base.store.location, limits or Limits())
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -85,7 +85,7 @@ def serve(
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(access.host, access.host)
         root = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         key = "?token=TOKEN" if access.token else ""
-        announce(f"Serving {base.store.folder} at {root}/{key}")
+        announce(f"Serving {base.store.address} at {root}/{key}")
         announce(f"SPARQL is at {root}/sparql and the API at {root}/api. Ctrl-C stops.")
         # A log of requests would hold the token of a browser's first visit.
         config = uvicorn.Config(

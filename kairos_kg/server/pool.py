@@ -1,6 +1,7 @@
 """Runs queries in child processes, because Oxigraph can be stopped only by killing it."""
 
 import asyncio
+import os
 import subprocess
 import sys
 import threading
@@ -10,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from multiprocessing import Pipe
-from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
@@ -47,8 +47,8 @@ class WorkerError(KairosError):
 class QueryPool:
     """Children are kept between queries, so that a query does not wait for one to start."""
 
-    def __init__(self, folder: Path, limits: Limits) -> None:
-        self._folder, self.limits = folder, limits
+    def __init__(self, store: str, limits: Limits) -> None:
+        self._store, self.limits = store, limits
         self._watchers = ThreadPoolExecutor(limits.workers, "query")
         self._idle: list[_Child] = []
         self._closed = threading.Event()
@@ -66,7 +66,7 @@ class QueryPool:
     def warm(self) -> None:
         """Have a child ready for the next query."""
         if not (self._idle or self._closed.is_set()):
-            self._idle.append(_Child(self._folder, self.limits))
+            self._idle.append(_Child(self._store, self.limits))
 
     def close(self) -> None:
         self._closed.set()
@@ -107,18 +107,19 @@ class QueryPool:
             while not (child := self._idle.pop()).is_alive():
                 child.kill()
             return child
-        return _Child(self._folder, self.limits)
+        return _Child(self._store, self.limits)
 
 
 class _Child:
-    def __init__(self, folder: Path, limits: Limits) -> None:
+    def __init__(self, store: str, limits: Limits) -> None:
         self._limits, self._ready = limits, False
         self._pipe, theirs = Pipe()
         # Not multiprocessing's own start, which would run the user's main script again.
         start = [sys.executable, "-P", "-c", f"from {worker.__name__} import main; main()"]
         with theirs:
             self._process = psutil.Popen(
-                [*start, str(theirs.fileno()), str(folder), str(limits.seconds)],
+                [*start, str(theirs.fileno()), str(limits.seconds)],
+                env=os.environ | {"KAIROS_STORE": store},
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,

@@ -8,15 +8,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kairos_kg.model.errors import KairosError
 from kairos_kg.pipeline.querying import answer
+from kairos_kg.pipeline.transactions import consult
 from kairos_kg.server.negotiation import ROWS, TRIPLES, negotiate
 from kairos_kg.store.analyst import Question
 from kairos_kg.store.draft import Draft
-from kairos_kg.store.embedded import EmbeddedStore
+from kairos_kg.store.opening import open_store
+from kairos_kg.store.protocol import Store
 from kairos_kg.views.answers import LimitedBuffer, QueryResult
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def _encoder() -> "SentenceEncoder":
     return SentenceEncoder()
 
 
-def work(parent: Connection, store: EmbeddedStore, seconds: float) -> None:
+def work(parent: Connection, store: Store, seconds: float) -> None:
     """Each job sees the newest snapshot, and none is locked in between."""
     parent.send("ready")
     while True:
@@ -59,8 +60,7 @@ def work(parent: Connection, store: EmbeddedStore, seconds: float) -> None:
         # If the server has been killed, nobody else will end a runaway query. SIGALRM is fatal.
         signal.alarm(math.ceil(seconds) + _GRACE_SECONDS)
         try:
-            with store.snapshot() as snapshot:
-                outcome = job(Draft(snapshot))
+            outcome = consult(store, job)
         except KairosError as error:
             outcome = error
         signal.alarm(0)
@@ -68,6 +68,7 @@ def work(parent: Connection, store: EmbeddedStore, seconds: float) -> None:
 
 
 def main() -> None:
-    descriptor, folder, seconds = sys.argv[1:]
+    """The store is named by $KAIROS_STORE, since others can see a command line."""
+    descriptor, seconds = sys.argv[1:]
     with suppress(EOFError, ConnectionError):
-        work(Connection(int(descriptor)), EmbeddedStore(Path(folder)), float(seconds))
+        work(Connection(int(descriptor)), open_store(None), float(seconds))

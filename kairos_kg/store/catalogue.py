@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
 
+from kairos_kg.model.errors import StoreError
 from kairos_kg.model.mapping import Resource, Statement
 from kairos_kg.model.names import ROOT, case_iri, mint
 from kairos_kg.model.vocabulary import PROV, Iri, K
@@ -92,8 +93,19 @@ class Changes:
     erase: bool = False
 
 
-class ConflictError(Exception):
-    """Someone else changed a graph that a commit rests on. The caller starts again."""
+class ConflictError(StoreError):
+    """Someone else changed a graph that a commit or a reading rests on. The caller starts again."""
+
+    def __str__(self) -> str:
+        return "another command changed the store meanwhile; try again"
+
+
+def require_known_format(store: object, version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"{store}: the store has format {version}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade kairos-kg"
+        )
 
 
 Row = Mapping[str, str]

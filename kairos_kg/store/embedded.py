@@ -23,10 +23,15 @@ import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad
 
 from kairos_kg.model.errors import StoreError
-from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.mapping import to_rdf
 from kairos_kg.model.vocabulary import Iri, K
-from kairos_kg.store.catalogue import CATALOGUE, FORMAT_VERSION, Changes, ConflictError
+from kairos_kg.store.catalogue import (
+    CATALOGUE,
+    FORMAT_VERSION,
+    Changes,
+    ConflictError,
+    require_known_format,
+)
 from kairos_kg.store.oxigraph import OxigraphSnapshot
 
 # Each commit adds a dozen small files, and each open reads them all.
@@ -59,15 +64,15 @@ class _Snapshot(OxigraphSnapshot):
 
 
 class EmbeddedStore:
+    remote = False
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.location = self.address = str(folder)
         self._last: tuple[object, _Snapshot] | None = None
 
     def exists(self) -> bool:
         return self._current() is not None
-
-    def case_cache(self, case: str) -> Path:
-        return self.folder / "cache" / f"{fingerprint(case)}.sqlite"
 
     @contextmanager
     def snapshot(self) -> Iterator[OxigraphSnapshot]:
@@ -187,11 +192,7 @@ class EmbeddedStore:
             raise StoreError(f"{self.folder}: cannot open the store: {error.strerror}") from error
         except (KeyError, TypeError, ValueError) as error:
             raise StoreError(f"{self.folder}: is not a store, or its CURRENT is damaged") from error
-        if version > FORMAT_VERSION:
-            raise StoreError(
-                f"{self.folder}: the store has format {version}, and this release reads up to "
-                f"{FORMAT_VERSION}; upgrade kairos-kg"
-            )
+        require_known_format(self.folder, version)
         return number
 
     @contextmanager

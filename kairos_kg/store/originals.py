@@ -12,7 +12,7 @@ from pathlib import Path
 from kairos_kg.model.progress import warn
 from kairos_kg.store.catalogue import Content, NamedGraph
 from kairos_kg.store.draft import Draft
-from kairos_kg.store.embedded import EmbeddedStore
+from kairos_kg.store.protocol import Store
 
 _MEDIA = ("image/", "audio/", "video/", "text/vtt", "application/x-subrip")
 
@@ -31,15 +31,15 @@ def digest_in(entry: NamedGraph) -> str:
     return "".join(entry.setting("file"))
 
 
-def kept_copy(store: EmbeddedStore, digest: str) -> Path:
+def kept_copy(store: Store, digest: str) -> Path:
     return store.folder / "media" / digest
 
 
-def keep(store: EmbeddedStore, files: Mapping[str, Path]) -> None:
+def keep(store: Store, files: Mapping[str, Path]) -> None:
     """Call it after the commit, or another process's `sweep` could take these for leftovers."""
     for digest, path in files.items():
         try:
-            (target := kept_copy(store, digest)).parent.mkdir(exist_ok=True)
+            (target := kept_copy(store, digest)).parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=store.folder, prefix=".media-") as scratch:
                 Path(shutil.copyfile(path, Path(scratch, digest))).replace(target)
         except OSError as error:
@@ -47,7 +47,7 @@ def keep(store: EmbeddedStore, files: Mapping[str, Path]) -> None:
     sweep(store)
 
 
-def sweep(store: EmbeddedStore) -> None:
+def sweep(store: Store) -> None:
     """Erase the copies that no document needs."""
     if copies := list((store.folder / "media").glob("*")):
         with store.snapshot() as snapshot:

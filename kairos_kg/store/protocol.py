@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from pyoxigraph import Literal, NamedNode, Quad, QueryBoolean, QuerySolutions, QueryTriples
 
+from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.store.catalogue import Changes
 
 Answer = QuerySolutions | QueryBoolean | QueryTriples
@@ -43,10 +44,26 @@ class Snapshot(Protocol):
 
 
 class Store(Protocol):
-    def snapshot(self) -> AbstractContextManager[Snapshot]: ...
+    """`location` opens it again, and may hold a password. `address` names it in messages.
+
+    `folder` is on this machine, for what is kept beside the graphs.
+    """
+
+    location: str
+    address: str
+    folder: Path
+    remote: bool
+
+    def exists(self) -> bool:
+        """False until the first commit. Raises StoreError for what is no store, or a newer one."""
+
+    def snapshot(self) -> AbstractContextManager[Snapshot]:
+        """Leaving it raises ConflictError if it could not keep to one moment. Then read again."""
 
     def commit(self, changes: Changes) -> None:
         """Apply all of the changes or none. Raises ConflictError if they rest on stale reads."""
 
-    def case_cache(self, case: str) -> Path:
-        """A file for vectors of the case's text. Erasing the case deletes it."""
+
+def case_cache(store: Store, case: str) -> Path:
+    """A file for vectors of the case's text. Erasing the case deletes it."""
+    return store.folder / "cache" / f"{fingerprint(case)}.sqlite"

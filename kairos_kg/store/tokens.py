@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from pyoxigraph import NamedNode
+
 from kairos_kg.model.vocabulary import PREFIXES
+from kairos_kg.store.protocol import Dataset
 
 _TOKEN = re.compile(
     r"""
@@ -28,6 +31,23 @@ class Names:
     undeclared: tuple[str, ...]
     depth: int
     operators: int
+
+
+def dataset_in(text: str) -> Dataset:
+    """The graphs that a valid query names with FROM and FROM NAMED.
+
+    >>> dataset_in('PREFIX a: <urn:a/> ASK FROM a:x from named <urn:y> { ?s ?p "FROM <urn:z>" }')
+    Dataset(default=(<NamedNode value=urn:a/x>,), named=(<NamedNode value=urn:y>,))
+    """
+    prologue, previous = "", ""
+    graphs: dict[str, list[NamedNode]] = {"from": [], "named": []}
+    for token in _TOKEN.finditer(text):
+        if token.lastgroup == "base":
+            prologue += token[0]
+        elif previous in graphs and token.lastgroup in ("iri", "local"):
+            graphs[previous] += map(NamedNode, names_in(prologue + token[0]).iris)
+        previous = previous if token[0].startswith("#") else token[0].lower()
+    return Dataset(tuple(graphs["from"]), tuple(graphs["named"]))
 
 
 def names_in(text: str) -> Names:

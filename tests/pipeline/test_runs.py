@@ -7,6 +7,7 @@ import pyoxigraph
 import pytest
 
 from kairos_kg import KairosError, KnowledgeBase
+from kairos_kg.store.protocol import case_cache
 from tests.builders import ELECTION, FLOOD, FLOOD_EVENTS, sdf_graph, sdf_schema, write_json
 
 RESCUE = ("rescue", "Crews rescued twelve stranded people by boat")
@@ -209,10 +210,10 @@ def test_missing_model_is_named_and_nothing_is_stored(library, valley, tmp_path,
 
 def test_remove_erases_the_case_and_its_cache(base, library, valley):
     base.run(valley, schemas=library)
-    assert base.store.case_cache("valley").exists()
+    assert case_cache(base.store, "valley").exists()
     base.remove("valley")
     assert base.list().cases == ()
-    assert not base.store.case_cache("valley").exists()
+    assert not case_cache(base.store, "valley").exists()
     assert b"pianist" not in base.export(format="nquads", private=True)
     base.remove(library="civic")
     assert base.list().schemas == ()

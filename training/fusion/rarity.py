@@ -4,7 +4,8 @@ import json
 import math
 from collections import Counter, defaultdict
 
-from kairos_kg.fusion.words import RARITY_FILE, stems
+from kairos_kg.fusion.words import RARITY_FILE
+from kairos_kg.model.stems import stems
 from training.corpora.tdg import read_tdg
 
 _FEWEST_ARTICLES = 4

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from kairos_kg.fusion.categories import USAGE_FILE
 from kairos_kg.fusion.event_types import ldc_category
-from kairos_kg.fusion.words import stems
+from kairos_kg.model.stems import stems
 from training.corpora.wikievents import read_wikievents
 
 

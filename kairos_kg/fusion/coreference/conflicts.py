@@ -10,9 +10,10 @@ from scipy.sparse import csr_array
 
 from kairos_kg.fusion.coreference.features import Rows, cosines, numbered
 from kairos_kg.fusion.sources import CaseMention
-from kairos_kg.fusion.words import bags, name_stems, stems
+from kairos_kg.fusion.words import bags, name_stems
 from kairos_kg.model.evidence import Form
 from kairos_kg.model.parts import NO_TIME, Modality, TimeBounds, slot_of
+from kairos_kg.model.stems import stems
 
 Days = NDArray[np.float64]
 Flags = NDArray[np.bool_]

@@ -11,8 +11,9 @@ from kairos_kg.encoders.sentences import SentenceEncoder, Vectors
 from kairos_kg.encoders.vectors import VectorCache
 from kairos_kg.fusion.sources import CaseMention, Source
 from kairos_kg.fusion.type_choice import word_vectors
-from kairos_kg.fusion.words import bags, name_stems, rarity, stems
+from kairos_kg.fusion.words import bags, name_stems, rarity
 from kairos_kg.model.evidence import ArgumentMention, Form
+from kairos_kg.model.stems import stems
 
 Rows = NDArray[np.intp]
 _NEAR = 30  # characters on each side of a trigger

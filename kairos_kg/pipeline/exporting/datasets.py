@@ -16,8 +16,8 @@ from kairos_kg.pipeline.exporting.selection import Selection
 from kairos_kg.store.catalogue import ONTOLOGY, Content, NamedGraph, case_graph, thing_in
 from kairos_kg.views.report import CaseReport
 
-# Whole source texts, a file's privateData and other unread keys, and analysts' notes.
-_PRIVATE = {K.text, K.gloss, K.extras, K.note}
+# Whole source texts, vectors of pictures and faces, a file's unread keys, and analysts' notes.
+_PRIVATE = {K.text, K.gloss, K.pictureSignature, K.extras, K.note}
 _JUDGEMENTS = (Content.INSTANTIATION, Content.INFERRED, Content.CORRECTIONS)
 
 

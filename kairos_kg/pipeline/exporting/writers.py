@@ -15,6 +15,7 @@ from kairos_kg.model.property_graph import Edge, Node
 from kairos_kg.pipeline.exporting.additions import ontology
 from kairos_kg.pipeline.exporting.datasets import dataset
 from kairos_kg.pipeline.exporting.selection import Selection
+from kairos_kg.store.citations import read_citing
 
 
 def rdf(syntax: RdfFormat, selection: Selection, output: IO[bytes]) -> None:
@@ -46,7 +47,8 @@ def sdf(selection: Selection, output: IO[bytes]) -> None:
 def aif(selection: Selection, output: IO[bytes]) -> None:
     from kairos_kg.formats.aif.writing import write_aif
 
-    write_aif((report.graph for report in selection.reports()), output)
+    graphs = (report.graph for report in selection.reports())
+    write_aif(((graph, read_citing(selection.draft, graph)) for graph in graphs), output)
 
 
 def graphml(selection: Selection, output: IO[bytes]) -> None:
