@@ -93,8 +93,9 @@ class KnowledgeBase:
         return self._write(work)
 
     def load(self, paths: Paths, *, library: str | None = None, case: str | None = None) -> Results:
-        """Store types, schemas, graphs G, annotation or an RDF export, told apart by content."""
+        """Store types, schemas, references, graphs G, annotation or an export, by their content."""
         from kairos_kg.intake.export_files import read_export
+        from kairos_kg.intake.references import load_references
 
         found, reader = Sorted(), InputReader(annotated=True)
         for path in as_paths(paths):
@@ -106,6 +107,7 @@ class KnowledgeBase:
 
         def work(stages: "Stages") -> Results:
             load_types(stages.draft, found.types)
+            load_references(stages.draft, found.references)
             for path in found.schemas:
                 load_schemas(stages.draft, path, library)
             received = [report for each in exports for report in stages.receive(each)]
@@ -256,9 +258,10 @@ class KnowledgeBase:
         schema: str | None = None,
         library: str | None = None,
         types: str | None = None,
+        reference: str | None = None,
     ) -> None:
-        """Erase a case, one of its documents, a schema, a library or a type file from the disk."""
-        self._write(lambda stages: holdings.remove(stages, case, document, schema, library, types))
+        """Erase a case, one of its documents, a schema, a library, types or a reference graph."""
+        self._write(lambda s: holdings.remove(s, case, document, schema, library, types, reference))
         if case:
             case_cache(self.store, case).unlink(missing_ok=True)
             sweep(self.store)

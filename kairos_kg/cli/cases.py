@@ -97,9 +97,10 @@ def correct(case: str, **options: Any) -> None:
 @click.option("--schema", metavar="NAME", help="A schema.")
 @click.option("--library", metavar="NAME", help="A library and its schemas.")
 @click.option("--types", metavar="NAME", help="A type file, by its file name.")
+@click.option("--reference", metavar="NAME", help="A reference graph, by its file name.")
 @store_option
 def remove(**options: Any) -> None:
-    """Erase a case, document, schema, library or type file."""
+    """Erase a case, document, schema, library, type file or reference graph."""
     if not any(options.values()):
-        raise click.UsageError("name a case, or give --schema, --library or --types")
+        raise click.UsageError("name a case, or give --schema, --library, --types or --reference")
     knowledge_base().remove(**options)

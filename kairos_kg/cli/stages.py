@@ -93,7 +93,7 @@ def run(form: str, **options: Any) -> None:
 @click.option("--case", help="Add all graphs to this case. Default: each is a case of its own.")
 @store_option
 def load(**options: Any) -> None:
-    """Store schemas, types, graphs G, TA2 output, AIF, mention lines, brat or an RDF export."""
+    """Store schemas, types, references, graphs G, TA2 output, AIF, mentions, brat or an export."""
     _echo_stored(knowledge_base().load(**options))
 
 

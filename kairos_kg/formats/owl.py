@@ -44,7 +44,7 @@ Roles = dict[str, dict[str, set[str]]]
 
 def read_owl(data: bytes, file: str | Path) -> list[TypeDefinition]:
     """RDF/XML, Turtle or N-Triples."""
-    quads = _quads(data, file)
+    quads = owl_quads(data, file)
     if _declared(quads, K.Schema):
         raise InputError(file, "holds a schema; `kairos schemas convert` makes SDF of it, to load")
     if imports := sorted(str(quad.object) for quad in quads if quad.predicate == OWL.imports):
@@ -137,7 +137,7 @@ def _definition(
     )
 
 
-def _quads(data: bytes, file: str | Path) -> list[Quad]:
+def owl_quads(data: bytes, file: str | Path) -> list[Quad]:
     if not _XML.match(data):
         return parse_rdf(data, file, RdfFormat.TURTLE)
     if _OWL_XML.search(data[:4096]):

@@ -9,9 +9,10 @@ from kairos_kg.fusion.entities import Entities, fuse_entities
 from kairos_kg.fusion.event_types import OCCURRENCE
 from kairos_kg.fusion.events import merged_event
 from kairos_kg.fusion.links import linked
+from kairos_kg.fusion.relations import entity_relations
 from kairos_kg.fusion.sources import CaseMention, Cluster, Source, readable_ids
 from kairos_kg.model.evidence import ArgumentMention
-from kairos_kg.model.graph import Entity, Event, GraphG, Standing
+from kairos_kg.model.graph import Event, GraphG, Standing
 from kairos_kg.model.names import case_iri, mint
 from kairos_kg.model.typed_mentions import TypedMention
 from kairos_kg.model.vocabulary import Iri
@@ -73,14 +74,14 @@ class Assembly:
         for verb, noun in self.carried.items():
             if noun in event_of:
                 verbs[event_of.setdefault(verb, event_of[noun])].append(verb)
-        used: dict[Iri, Entity] = {}
+        known = {each.iri: each for each in self.entities.of_chain.values()}
 
         def filler(source: Source, argument: ArgumentMention) -> Iri | None:
             if (named := source.event_named(argument)) in event_of:
                 return event_of[named]
             entity = source.filler(argument)
             fused = self.entities.of_chain.get((source, entity.chain)) if entity else None
-            return used.setdefault(fused.iri, fused).iri if fused else None
+            return fused.iri if fused else None
 
         def event(iri: Iri, cluster: Cluster, finding: TypedMention | None) -> Event:
             typed = dict.fromkeys((m.iri for m in cluster), finding) if finding else self.typed
@@ -93,13 +94,15 @@ class Assembly:
             case, [event(iri, *own) for iri, own in chosen.items()], event_of
         )
         filled = {argument.filler for each in events for argument in each.arguments}
-        kept = filled & used.keys()
+        kept, related = entity_relations(
+            case, self.sources, self.entities.of_chain, filled & known.keys()
+        )
         return GraphG(
             iri=case,
             name=self.case,
             events=events,
-            entities=tuple(used[iri] for iri in sorted(kept)),
-            relations=relations,
+            entities=tuple(known[iri] for iri in sorted(kept)),
+            relations=relations + related,
             separations=tuple(s for s in self.entities.separations if kept.issuperset(s.entities)),
             set_aside=tuple(sorted(source.iri for source in self.set_aside)),
         )

@@ -13,6 +13,7 @@ from kairos_kg.formats.rdf import read_quads
 from kairos_kg.model.corrections import Corrections
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.graph import GraphG
+from kairos_kg.model.identities import Identities
 from kairos_kg.model.inference import Inference
 from kairos_kg.model.instantiation import Instantiation
 from kairos_kg.model.mapping import Description, Resource, Statement, to_rdf
@@ -23,6 +24,7 @@ from kairos_kg.store.catalogue import HABITS, TYPES, WEIGHTS, Content, case_grap
 Graphs = Mapping[Iri, Sequence[Statement]]
 _CASE_PARTS: dict[Content, tuple[type[Resource], tuple[str, ...]]] = {
     Content.GRAPH_G: (GraphG, ()),
+    Content.LINKING: (Identities, ("identities",)),
     Content.INSTANTIATION: (Instantiation, ("instantiation",)),
     Content.INFERRED: (Inference, ("inference",)),
     Content.CORRECTIONS: (Corrections, ("corrections",)),
@@ -101,7 +103,7 @@ def _graph_of(triple: Statement) -> Iri | None:
             return graph_of(document_of(subject))
         case ["library", _, "graph", "dataset", *_]:
             return None
-        case ["library" as kind, *names] | ["type-source" as kind, *names]:
+        case ["library" as kind, *names] | ["type-source" | "reference" as kind, *names]:
             return graph_of(Iri("/".join([ROOT, kind, *names[: 2 if kind == "library" else 1]])))
     return None
 

@@ -40,7 +40,7 @@ from kairos_kg.store.draft import Draft
 RECEIVED = "an export"  # stands where a local path would
 _HOLDS = {K.event, K.entity, K.relation, K.step, K.match, K.prediction}
 _OF_CASES = (
-    *(Content.TYPING, Content.GRAPH_G, Content.CORRECTIONS),
+    *(Content.TYPING, Content.GRAPH_G, Content.LINKING, Content.CORRECTIONS),
     *(Content.INSTANTIATION, Content.INFERRED),
 )
 
@@ -90,6 +90,8 @@ def _entry(graph: Iri, statements: Sequence[Statement]) -> NamedGraph | None:
             return replace(
                 entry(Content.SCHEMA, schema.full_name, library_iri(library)), origin=schema.source
             )
+        case ["", "reference", name, "graph"]:
+            return entry(Content.REFERENCE, name)
         case ["", "type-source", name, "graph"]:
             return entry(Content.TYPE_SOURCE, name)
     return entry(Content.WEIGHTS) if graph in (WEIGHTS, HABITS) else None
@@ -163,6 +165,9 @@ def _completed(draft: Draft, case: str, entry: NamedGraph, own: Sequence[NamedGr
         inputs = [graph_of(Iri(entry.iri.partition("#")[0])), TYPES]
     elif entry.content is Content.TYPING:
         inputs = [each.iri for each in own if each.iri.endswith("#typing")]
+    elif entry.content is Content.LINKING:
+        references = (each.iri for each in draft.entries(Content.REFERENCE))
+        inputs = [case_graph(case, Content.GRAPH_G), *references]
     elif entry.content is Content.INSTANTIATION:
         schemas, settings = _scope(draft, case)
         inputs = [case_graph(case, Content.GRAPH_G), TYPES, *schemas]

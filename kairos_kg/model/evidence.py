@@ -162,6 +162,7 @@ class RelationMention(Resource):
     kind: Annotated[Iri, K.statedProperty]
     subject: Annotated[Span, K.subjectSpan]
     object: Annotated[Span, K.objectSpan]
+    former: bool = False
     modality: tuple[Modality, ...] = ()
     confidence: float = 1.0
 

@@ -65,6 +65,7 @@ class Relation(Typed):
     objects: Annotated[tuple[Iri, ...], K.relationObject] = ()
     modality: tuple[Modality, ...] = ()
     confidence: float | None = None
+    former: bool = False
     scope: Iri | None = None
     extras: str = ""
 

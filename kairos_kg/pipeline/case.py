@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kairos_kg.encoders.vectors import VectorCache
 from kairos_kg.intake.graph_files import MEDIA_TYPE, with_graph_files
+from kairos_kg.linking.stage import update_links
 from kairos_kg.matching.matcher import Matcher
 from kairos_kg.model.corrections import Correction, Corrections, Matter, Verdict
 from kairos_kg.model.errors import KairosError
@@ -72,6 +73,15 @@ class CaseStages:
             self._put_graph(
                 self._with_files(self.fusion.graph if self.fusion else None), "", origin
             )
+
+    def link(self, graph: GraphG | None = None) -> None:
+        """A case that came without its texts keeps the links that it came with."""
+
+        def evidence() -> dict[Iri, Evidence]:
+            return {s.iri: s.written for s in self.fusion.assembly.sources} if self.fusion else {}
+
+        if not self._withheld:
+            update_links(self.draft, self.name, evidence, graph)
 
     def require_texts(self, doing: str) -> None:
         if self._withheld:
@@ -154,6 +164,7 @@ class CaseStages:
         """
         stage("Fusing")
         self.fuse(origin)
+        self.link()
         if not scope and (known := self._entry(Content.INSTANTIATION)):
             scope = Scope() if unforce and known.setting("forced") else Scope.of(known)
         if scope:
@@ -294,6 +305,7 @@ class CaseStages:
         inputs = [entry.iri for entry in self._documents]
         origin = known.origin if known else origin
         self._put(Content.GRAPH_G, graph, fingerprint(settings), inputs, settings, origin)
+        self.link(graph)
 
     def _put(
         self,

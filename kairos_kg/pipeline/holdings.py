@@ -39,6 +39,7 @@ def holdings(draft: Draft) -> Holdings:
         cases=tuple(map(summary, draft.entries(Content.GRAPH_G))),
         schemas=tuple(entry.name for entry in draft.entries(Content.SCHEMA)),
         types=tuple(entry.name for entry in draft.entries(Content.TYPE_SOURCE)),
+        references=tuple(entry.name for entry in draft.entries(Content.REFERENCE)),
     )
 
 
@@ -49,9 +50,10 @@ def remove(
     schema: str | None,
     library: str | None,
     types: str | None,
+    reference: str | None = None,
 ) -> None:
-    if sum(map(bool, (case, schema, library, types))) != 1 or (document and not case):
-        raise KairosError("name one case, document of a case, schema, library or type file")
+    if sum(map(bool, (case, schema, library, types, reference))) != 1 or (document and not case):
+        raise KairosError("name one case, document of a case, schema, library, type file or reference")
     draft = stages.draft
     draft.changes.erase = True
     if case and document:
@@ -65,6 +67,8 @@ def remove(
         remove_library(draft, library)
     elif types:
         remove_types(draft, types)
+    elif reference:
+        remove_reference(stages, reference)
 
 
 def remove_case(draft: Draft, case: str) -> None:
@@ -100,6 +104,16 @@ def remove_types(draft: Draft, source: str) -> None:
     _refuse_builtin(source)
     draft.drop(_named(draft.entries(Content.TYPE_SOURCE), "type file", source).iri)
     merge_types(draft, {})
+
+
+def remove_reference(stages: "Stages", name: str) -> None:
+    """Cases hold copies of what it said, so those linked with it are linked again without it."""
+    draft = stages.draft
+    graph = _named(draft.entries(Content.REFERENCE), "reference graph", name).iri
+    draft.drop(graph)
+    for entry in draft.entries(Content.LINKING):
+        if graph in entry.inputs:
+            stages.stored(entry.name).refresh()
 
 
 def _named(entries: list[NamedGraph], kind: str, name: str) -> NamedGraph:

@@ -45,8 +45,9 @@ class Scope:
 
 
 def knowledge(draft: Draft, schemas: Sequence[NamedGraph]) -> str:
-    """A fingerprint of the schemas, types and refitted weights that a case is matched with."""
+    """A fingerprint of the schemas, types, references and weights that a case is matched with."""
     learned = [entry.fingerprint for entry in draft.entries(Content.WEIGHTS)]
+    learned += [entry.fingerprint for entry in draft.entries(Content.REFERENCE)]
     return fingerprint(
         draft.fingerprint(TYPES), learned, *((e.name, e.fingerprint) for e in schemas)
     )

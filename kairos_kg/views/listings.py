@@ -28,6 +28,7 @@ class Holdings:
     cases: tuple[CaseSummary, ...]
     schemas: tuple[str, ...]
     types: tuple[str, ...]
+    references: tuple[str, ...] = ()
 
 
 def holdings_text(held: Holdings) -> str:
@@ -47,6 +48,7 @@ def holdings_text(held: Holdings) -> str:
         library, _, stem = name.rpartition("/")
         libraries[library].append(stem)
     lines = [f"Library {name}: {', '.join(stems)}" for name, stems in libraries.items()]
+    lines += [f"Reference graphs: {', '.join(held.references)}"] * bool(held.references)
     cases = table(("case", "documents", "events", "schema", "confidence", ""), rows)
     return f"{cases if rows else 'No cases.'}\n\n" + lines_of(
         [*lines, f"Types: {', '.join(held.types)}"]

@@ -14,6 +14,7 @@ from kairos_kg.model.vocabulary import Iri, K
 from kairos_kg.pipeline.exporting.additions import description, ontology, shapes
 from kairos_kg.pipeline.exporting.selection import Selection
 from kairos_kg.store.catalogue import ONTOLOGY, Content, NamedGraph, case_graph, thing_in
+from kairos_kg.store.identities import read_identities
 from kairos_kg.views.report import CaseReport
 
 # Whole source texts, vectors of pictures and faces, a file's unread keys, and analysts' notes.
@@ -85,6 +86,9 @@ class _Case:
         return {source for thing in self._report.things.values() for source in thing.sources}
 
     def _part(self, content: Content) -> Resource:
+        if content is Content.LINKING:
+            whole = read_identities(self.selection.draft, self.name)
+            return whole.limited(self._report.things, self.selection.min_confidence)
         return {
             Content.GRAPH_G: self._report.graph,
             Content.INSTANTIATION: self._report.instantiation,
