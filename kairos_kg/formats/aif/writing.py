@@ -3,7 +3,6 @@
 AIF cannot mark a prediction, so none is written, not even one that came from another system.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain
@@ -12,24 +11,23 @@ from typing import IO
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from kairos_kg.formats.aif import NAMESPACE
-from kairos_kg.model.evidence import Span, place_of
-from kairos_kg.model.graph import Argument, Entity, GraphG, Standing
+from kairos_kg.formats.aif.justifications import AIDA, is_writable, justification
+from kairos_kg.model.citations import Citation, Citing, cited_in, in_order, nearest
+from kairos_kg.model.graph import Argument, GraphG, Standing
 from kairos_kg.model.mapping import Statement
-from kairos_kg.model.names import document_of, last_name, mint
+from kairos_kg.model.names import last_name, mint
 from kairos_kg.model.parts import BEFORE, CONTAINS, Modality, Relation, TimeBounds, Typed, Typing
-from kairos_kg.model.vocabulary import PREFIXES, RDF, XSD, Iri, Namespace
+from kairos_kg.model.vocabulary import PREFIXES, RDF, XSD, Iri
 
-AIDA = Namespace(NAMESPACE)
 SYSTEM = NamedNode("urn:kairos:system")
 _LONGEST_NAME = 256
 _LEAST_CONFIDENCE = 0.001  # AIF forbids 0
 _ARGUMENT_MODALITIES = (Modality.NEGATED, Modality.HEDGED)
-Place = tuple[str, Span]
 Statements = Iterator[Statement]
 
 
-def write_aif(graphs: Iterable[GraphG], output: IO[bytes]) -> None:
-    cases = (each for graph in graphs for each in dict.fromkeys(_Case(graph).statements()))
+def write_aif(graphs: Iterable[tuple[GraphG, Citing]], output: IO[bytes]) -> None:
+    cases = (each for graph in graphs for each in dict.fromkeys(_Case(*graph).statements()))
     triples = (Triple(*each) for each in chain([(SYSTEM, RDF.type, AIDA.System)], cases))
     prefixes = {"aida": NAMESPACE, "rdf": PREFIXES["rdf"], "xsd": PREFIXES["xsd"]}
     serialize(triples, output, RdfFormat.TURTLE, prefixes=prefixes)
@@ -38,17 +36,18 @@ def write_aif(graphs: Iterable[GraphG], output: IO[bytes]) -> None:
 class _Case:
     """Each fused thing is the prototype of a cluster, justified by all its mentions."""
 
-    def __init__(self, graph: GraphG) -> None:
+    def __init__(self, graph: GraphG, citing: Citing) -> None:
         self.graph = graph
         self.events = [e for e in graph.events if e.standing in (None, Standing.BACKGROUND)]
-        self.places: dict[Iri | None, list[Place]] = {
-            entity.iri: list(_mentions(entity)) for entity in graph.entities
+        self.places: dict[Iri | None, list[Citation]] = {
+            thing.iri: citing.of(thing) for each in (graph.entities, self.events) for thing in each
         }
-        self.places |= {event.iri: _places(event.provenance) for event in self.events}
         for argument in (each for event in self.events for each in event.arguments):
             if argument.filler in self.places:
-                self.places[argument.filler] += _places(argument.provenance)
-        self.places = {iri: sorted(set(places)) for iri, places in self.places.items()}
+                self.places[argument.filler] += cited_in(argument.provenance)
+        self.places = {
+            iri: in_order(filter(is_writable, places)) for iri, places in self.places.items()
+        }
 
     def statements(self) -> Statements:
         for entity in self.graph.entities:
@@ -92,8 +91,8 @@ class _Case:
             yield node, AIDA.handle, Literal(handle)
         yield from _confidence(node, sure)
         yield from self._justified(node, AIDA.justifiedBy, places)
-        firsts = {source: (source, span) for source, span in reversed(places)}
-        yield from self._justified(node, AIDA.informativeJustification, sorted(firsts.values()))
+        firsts = {each.document: each for each in reversed(places)}
+        yield from self._justified(node, AIDA.informativeJustification, in_order(firsts.values()))
         yield from _made(cluster := _below(node, "cluster"), AIDA.SameAsCluster)
         yield cluster, AIDA.prototype, node
         yield from _made(membership := _below(node, "membership"), AIDA.ClusterMembership)
@@ -118,44 +117,26 @@ class _Case:
             yield from _attributes(
                 claim, [m for m in argument.modality if m in _ARGUMENT_MODALITIES]
             )
-            if both := _nearest(self.places.get(owner, []), self.places[argument.filler]):
+            if both := nearest(self.places.get(owner, []), self.places[argument.filler]):
                 compound = _below(claim, "justification")
                 yield claim, AIDA.justifiedBy, compound
                 yield from _made(compound, AIDA.CompoundJustification)
                 yield from _confidence(compound, argument.confidence)
                 yield from self._justified(compound, AIDA.containedJustification, both)
 
-    def _justified(self, node: NamedNode, link: NamedNode, places: Iterable[Place]) -> Statements:
-        for source, span in places:
-            text = NamedNode(mint(self.graph.iri, "justification", source, str(span)))
-            yield node, link, text
-            yield from _made(text, AIDA.TextJustification)
-            yield text, AIDA.source, Literal(source)
-            yield text, AIDA.sourceDocument, Literal(source)
-            yield text, AIDA.startOffset, Literal(str(span.start), datatype=XSD.int)
-            yield text, AIDA.endOffsetInclusive, Literal(str(span.end - 1), datatype=XSD.int)
-            yield from _confidence(text, None)
-
-
-def _places(provenance: Iterable[str]) -> list[Place]:
-    return list(filter(None, map(place_of, provenance)))
-
-
-def _mentions(entity: Entity) -> Iterator[Place]:
-    mentions = (source for source in entity.sources if source != document_of(source))
-    yield from _places(f"{last_name(document_of(each))}:{last_name(each)}" for each in mentions)
-
-
-def _nearest(triggers: Sequence[Place], fillers: Sequence[Place]) -> list[Place]:
-    """The first trigger in a document that names the filler, and the filler's mention beside it."""
-    named = defaultdict(list)
-    for source, span in fillers:
-        named[source].append(span)
-    for source, trigger in triggers:
-        if source in named:
-            filler = min(named[source], key=lambda span: abs(span.start - trigger.start))
-            return [(source, trigger), (source, filler)]
-    return list(fillers[:1] or triggers[:1])
+    def _justified(
+        self, node: NamedNode, link: NamedNode, places: Iterable[Citation]
+    ) -> Statements:
+        for cited in places:
+            where = cited.fragment or str(cited.span)
+            own = NamedNode(mint(self.graph.iri, "justification", cited.document, where))
+            cls, said = justification(own, cited)
+            yield node, link, own
+            yield from _made(own, cls)
+            yield own, AIDA.source, Literal(cited.document)
+            yield own, AIDA.sourceDocument, Literal(cited.document)
+            yield from said
+            yield from _confidence(own, None)
 
 
 def _below(node: NamedNode, name: str) -> NamedNode:
