@@ -96,7 +96,7 @@ def _spans(things: Sequence[Thing], source: str, unused: Counter[str]) -> Spans:
     taken, spans = set[tuple[Kind, Span]](), dict[str, list[Span]]()
     for thing in sorted(things, key=lambda thing: -_certain(thing.confidence)):
         if thing.kind is not Kind.RELATION:
-            own = {place.span for place in thing.places if place.source == source}
+            own = {at.span for at in thing.places if at.source == source and not at.fragment}
             free = sorted(span for span in own if (thing.kind, span) not in taken)
             unused[f"second {thing.kind} on the same words"] += len(own) - len(free)
             unused["event with no mention in the text"] += thing.kind is Kind.EVENT and not own

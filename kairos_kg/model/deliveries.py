@@ -19,13 +19,14 @@ LINK_TYPES = {
 
 
 class Place(NamedTuple):
-    """Characters of the document that the sender calls `source`."""
+    """Characters of the document that the sender calls `source`, or a `fragment` of a media file."""
 
     source: str
     span: Span
+    fragment: str = ""
 
     def __str__(self) -> str:
-        return f"{self.source}:{self.span}"
+        return f"{self.source}#{self.fragment}" if self.fragment else f"{self.source}:{self.span}"
 
 
 @dataclass(frozen=True)

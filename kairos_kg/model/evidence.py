@@ -14,7 +14,7 @@ from typing import Annotated, NamedTuple
 from pyoxigraph import Literal, NamedNode
 
 from kairos_kg.model.mapping import CODECS, Resource, Statement
-from kairos_kg.model.media import Locator
+from kairos_kg.model.media import Box, Locator
 from kairos_kg.model.names import case_of_document
 from kairos_kg.model.parts import NO_TIME, Modality, TimeBounds, Typing
 from kairos_kg.model.vocabulary import DCTERMS, Iri, K, Namespace
@@ -50,7 +50,10 @@ def place_of(provenance: str) -> tuple[str, Span] | None:
 
 @dataclass(frozen=True, kw_only=True)
 class Document:
-    """`name` is relative to the folder that the user gave. `media_type` is the original file's."""
+    """`name` is relative to the folder that the user gave. `media_type` is the original file's.
+
+    `extent` is the whole of a picture, or of a video's frame.
+    """
 
     name: str
     text: str
@@ -58,6 +61,7 @@ class Document:
     title: Annotated[str, DCTERMS.title] = ""
     date: Annotated[datetime.date | None, DCTERMS.date] = None
     language: Annotated[str, DCTERMS.language] = ""
+    extent: Annotated[Box | None, K.pictureBox] = None
 
 
 class Form(StrEnum):

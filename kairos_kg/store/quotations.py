@@ -1,15 +1,18 @@
 """The words in the user's files that an event rests on."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pyoxigraph import NamedNode
 
-from kairos_kg.model.evidence import Span, place_of
+from kairos_kg.model.citations import cited_in, in_words
+from kairos_kg.model.evidence import Span
 from kairos_kg.model.graph import Event
+from kairos_kg.model.media import Locator
 from kairos_kg.model.names import last_name
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.catalogue import graph_of
+from kairos_kg.store.citations import locator_of
 from kairos_kg.store.draft import Draft
 
 
@@ -22,6 +25,7 @@ class Quotation:
     end: int | None
     sentence: str
     sentence_start: int | None = None
+    locator: Locator | None = field(default=None, compare=False)
 
     @property
     def trigger(self) -> Span | None:
@@ -32,6 +36,8 @@ class Quotation:
 
     @property
     def place(self) -> str:
+        if self.locator:
+            return f"{self.document}, {in_words(self.locator)}"
         return self.document + f":{self.start}-{self.end}" * (self.start is not None)
 
 
@@ -41,8 +47,12 @@ def quotations(draft: Draft, event: Event) -> list[Quotation]:
         document, _, span = source.partition("/eventMention/")
         if span:
             mentions[Iri(document)].append(NamedNode(source))
-        elif places := list(filter(None, map(place_of, event.provenance))):
-            found += [Quotation(name, *offsets, event.description) for name, offsets in places]
+        elif places := cited_in(event.provenance):
+            found += [
+                Quotation(at.document, start, end, event.description, None, at.locator)
+                for at in places
+                for start, end in [at.span or (None, None)]
+            ]
         else:
             found.append(Quotation(last_name(document), None, None, event.description))
     for document, each in mentions.items():
@@ -53,7 +63,9 @@ def quotations(draft: Draft, event: Event) -> list[Quotation]:
                 int(row["end"]),
                 row["sentence"],
                 int(last_name(row["node"]).partition("-")[0]),
+                locator_of(draft, Iri(row["mention"])),
             )
             for row in draft.select("quotations", graph_of(document), mention=each)
         ]
-    return sorted(set(found))
+    distinct = {(each, each.locator): each for each in found}.values()
+    return sorted(distinct, key=lambda each: (each.document, each.start or 0, each.place))

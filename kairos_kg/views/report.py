@@ -1,10 +1,11 @@
 """A case as users get it back: its graphs as objects, and as JSON, text or SDF."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, overload
 
+from kairos_kg.model.citations import Citing
 from kairos_kg.model.corrections import Correction, Corrections, Matter, anchored
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.graph import Entity, Event, GraphG
@@ -14,6 +15,7 @@ from kairos_kg.model.names import last_name, mint
 from kairos_kg.model.parts import TimeBounds
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.cases import read_corrections, read_graph_g, read_inference, read_instantiation
+from kairos_kg.store.citations import read_citing
 from kairos_kg.store.draft import Draft
 
 Json = dict[str, Any]
@@ -30,6 +32,7 @@ class CaseReport:
     inference: Inference
     corrections: Corrections
     matched: bool = True
+    citing: Citing = field(default_factory=Citing, repr=False)
 
     @classmethod
     def read(cls, draft: Draft, case: str) -> "CaseReport":
@@ -41,6 +44,7 @@ class CaseReport:
             or Inference(iri=mint(graph.iri, "inference"), case=graph.iri),
             read_corrections(draft, case),
             matched=instantiation is not None,
+            citing=read_citing(draft, graph),
         )
 
     @property
@@ -153,7 +157,8 @@ class CaseReport:
 
         from kairos_kg.formats.sdf.output import ta2_output
 
-        return ta2_output(self.graph, self.instantiation, self.inference, version("kairos-kg"))
+        release = version("kairos-kg")
+        return ta2_output(self.graph, self.instantiation, self.inference, release, self.citing)
 
     def _prediction(self, prediction: Prediction) -> Json:
         return {

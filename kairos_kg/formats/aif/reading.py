@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from pyoxigraph import BlankNode
 
 from kairos_kg.formats.aif import aif_term
+from kairos_kg.formats.aif.justifications import MEDIA_JUSTIFICATIONS, media_citation
 from kairos_kg.formats.rdf import read_quads
 from kairos_kg.formats.sdf.times import moment
 from kairos_kg.model.deliveries import Delivery, Filling, Place, Thing
@@ -28,6 +29,7 @@ _READ = {
     *("SameAsCluster", "ClusterMembership", "Statement", "TypeStatement", "ArgumentStatement"),
     *("TextJustification", "CompoundJustification", "Confidence", "System"),
     *("LDCTime", "LDCTimeComponent"),
+    *MEDIA_JUSTIFICATIONS,
 }
 _PARTS = {"BoundingBox", "Subgraph", "MutualExclusionAlternative", "ClaimComponent"}
 _SIDES = {"AFTER": ("earliest",), "BEFORE": ("latest",), "ON": ("earliest", "latest")}
@@ -176,7 +178,14 @@ class _Reader:
     def _places(self, nodes: Iterable[str]) -> tuple[Place, ...]:
         direct, places = self.all(nodes, "justifiedBy", "informativeJustification"), set()
         for node in (*direct, *self.all(direct, "containedJustification")):
-            if "TextJustification" in map(aif_term, self.all([node], "type")):
+            kinds = set(map(aif_term, self.all([node], "type")))
+            if media := kinds & MEDIA_JUSTIFICATIONS:
+                try:
+                    cited = media_citation(node, min(media), self.one)
+                    places.add(Place(cited.document, Span(0, 0), cited.fragment))
+                except ValueError:
+                    self.unused["media justification with no source or a bad place"] += 1
+            elif "TextJustification" in kinds:
                 source = self.one(node, "source") or self.one(node, "sourceDocument")
                 start, last = (
                     self.one(node, k).strip() for k in ("startOffset", "endOffsetInclusive")

@@ -28,7 +28,7 @@ def limited(report: CaseReport, floor: float, observed: bool) -> CaseReport:
     inference = Inference(iri=report.inference.iri, case=whole.case)
     if observed:
         corrections = Corrections(iri=report.corrections.iri)
-        return CaseReport(graph, instantiation, inference, corrections, matched=False)
+        return CaseReport(graph, instantiation, inference, corrections, False, report.citing)
     if whole.pinned or whole.confidence >= floor:
         instantiation = _instantiation(whole, floor, gone)
         unmatched = {m.event for m in whole.matches} - {m.event for m in instantiation.matches}
@@ -38,7 +38,7 @@ def limited(report: CaseReport, floor: float, observed: bool) -> CaseReport:
         c for c in report.corrections.corrections if lost.isdisjoint(c.anchors + c.other_anchors)
     )
     corrections = replace(report.corrections, corrections=tuple(kept))
-    return CaseReport(graph, instantiation, inference, corrections, report.matched)
+    return CaseReport(graph, instantiation, inference, corrections, report.matched, report.citing)
 
 
 def _sure(confidence: float | None, floor: float) -> bool:

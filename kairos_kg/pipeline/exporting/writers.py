@@ -15,7 +15,6 @@ from kairos_kg.model.property_graph import Edge, Node
 from kairos_kg.pipeline.exporting.additions import ontology
 from kairos_kg.pipeline.exporting.datasets import dataset
 from kairos_kg.pipeline.exporting.selection import Selection
-from kairos_kg.store.citations import read_citing
 
 
 def rdf(syntax: RdfFormat, selection: Selection, output: IO[bytes]) -> None:
@@ -47,8 +46,7 @@ def sdf(selection: Selection, output: IO[bytes]) -> None:
 def aif(selection: Selection, output: IO[bytes]) -> None:
     from kairos_kg.formats.aif.writing import write_aif
 
-    graphs = (report.graph for report in selection.reports())
-    write_aif(((graph, read_citing(selection.draft, graph)) for graph in graphs), output)
+    write_aif(((report.graph, report.citing) for report in selection.reports()), output)
 
 
 def graphml(selection: Selection, output: IO[bytes]) -> None:
