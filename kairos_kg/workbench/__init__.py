@@ -8,7 +8,7 @@ from starlette.routing import Match
 from starlette.types import Receive, Scope, Send
 
 from kairos_kg.workbench import query_page, resources
-from kairos_kg.workbench.case import home
+from kairos_kg.workbench.case import home, media
 from kairos_kg.workbench.case import page as case_page
 from kairos_kg.workbench.frame import MARK, add_style, empty, frame
 from kairos_kg.workbench.library import comparing
@@ -27,6 +27,7 @@ def mount(app: FastAPI, services: Services) -> None:
     add_style()
     for module in (home, case_page, library_page, comparing, schema_page, query_page, resources):
         module.register(services)
+    media.register(services)
     ui.run_with(
         app,
         root=_no_such_page,
