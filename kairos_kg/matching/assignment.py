@@ -20,6 +20,7 @@ from kairos_kg.reasoning.programs import Row, maximise
 
 BAR = 0.4
 _OPTIONS = 3
+_RELATED = 0.05
 _COSTS = {"xor": 0.1, "order": 0.03, "repeat": 0.02, "variable": 0.01}
 
 # Sets of options, of which all but one set cost something to use.
@@ -32,6 +33,7 @@ class Option:
     step: int
     confidence: float
     pinned: bool = False
+    related: float = 0.0  # from -1 to 1: how its fillers keep to the schema's relations
 
 
 def options_of(
@@ -54,7 +56,7 @@ def assign(
     alignment: Alignment, options: Sequence[Option], bindings: Sequence[Sequence[Binding]]
 ) -> list[int]:
     """The positions of the options to take: at most one for each event."""
-    gains = [100 if option.pinned else option.confidence - BAR for option in options]
+    gains = [100 if o.pinned else o.confidence - BAR + _RELATED * o.related for o in options]
     of_event = _grouped((option.event, position) for position, option in enumerate(options))
     rows: list[Row] = [(dict.fromkeys(each, 1), 1) for each in of_event.values() if len(each) > 1]
     for kind, rivals in _rivalries(alignment, options, bindings, of_event):

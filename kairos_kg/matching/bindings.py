@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kairos_kg.matching.context import plain
+from kairos_kg.matching.relations import Cue
 from kairos_kg.matching.sides import Encode
 from kairos_kg.model.graph import Argument, Event
 from kairos_kg.model.instantiation import Binding
@@ -16,6 +17,7 @@ from kairos_kg.model.vocabulary import Iri
 # A wrong binding becomes a wrong argument of every prediction that shares the variable, so two of
 # the three cues (the role's number, its words, and the filler's kind) must roughly agree.
 _ENOUGH = 0.75
+_RELATED = 0.5  # what a relation that the schema expects adds, or its denial takes away
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,9 @@ class Binder:
     encode_case: Encode
     encode_schema: Encode
 
-    def bind(self, event: Event, step: Step, same_frame: bool) -> tuple[Binding, ...]:
+    def bind(
+        self, event: Event, step: Step, same_frame: bool, cue: Cue | None = None
+    ) -> tuple[Binding, ...]:
         """`same_frame`: the two share a type or a roleset, so A0 means the same in both."""
         groups: dict[str, list[Argument]] = {}
         for argument in event.arguments:
@@ -34,7 +38,14 @@ class Binder:
                 groups.setdefault(argument.name, []).append(argument)
         if not groups or not step.roles:
             return ()
-        ranked = sorted(self._scores(groups, step, same_frame), key=lambda each: -each[0])
+
+        def related(name: str, role: Role) -> float:
+            if not (cue and role.variable):
+                return 0.0
+            return _RELATED * max(cue(event.iri, role.variable, a.filler) for a in groups[name])
+
+        scores = self._scores(groups, step, same_frame)
+        ranked = sorted(((s + related(n, r), n, r) for s, n, r in scores), key=lambda e: -e[0])
         chosen: dict[str, Role] = {}
         for score, name, role in ranked:
             if score >= _ENOUGH and name not in chosen and role not in chosen.values():

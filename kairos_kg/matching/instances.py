@@ -1,12 +1,15 @@
 """Turns an alignment into an instantiation: the case's copy of the steps, and its matches."""
 
+from collections import defaultdict
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 from kairos_kg.matching.alignment import Alignment
 from kairos_kg.matching.assignment import Option, assign, options_of
 from kairos_kg.matching.bindings import Binder
 from kairos_kg.matching.choice import Weights, reasons
+from kairos_kg.matching.relations import Relatedness
 from kairos_kg.matching.sides import unit
 from kairos_kg.model.corrections import Corrections, Matter, Verdict, anchored
 from kairos_kg.model.graph import GraphG
@@ -22,6 +25,11 @@ def _values(thing: Typed, **changed: object) -> dict[str, Any]:
     return {field.name: getattr(thing, field.name) for field in fields(thing)} | changed
 
 
+def copy_iri(schema: Schema, base: Iri, iri: Iri) -> Iri:
+    """The IRI of a case's copy of a step, a role or a variable."""
+    return Iri(base + iri.removeprefix(schema.iri))
+
+
 def copy_steps(
     schema: Schema, base: Iri, alignment: Alignment
 ) -> tuple[tuple[StepInstance, ...], tuple[VariableInstance, ...]]:
@@ -32,9 +40,7 @@ def copy_steps(
     variables = [variable for variable in schema.variables if variable.iri in used]
     known = position.keys() | {variable.iri for variable in variables}
 
-    def own(iri: Iri) -> Iri:
-        return Iri(base + iri.removeprefix(schema.iri))
-
+    own = partial(copy_iri, schema, base)
     support = alignment.belief.max(axis=0)
     relevance = alignment.steps.meaning @ unit(alignment.events.meaning.sum(axis=0))
     prominence = alignment.signals["prominence"][0]
@@ -99,7 +105,9 @@ def matches_of(
     binder: Binder,
     corrections: Corrections,
     weights: Weights,
+    relatedness: Relatedness,
 ) -> tuple[Match, ...]:
+    """Relations join variables, so they are weighed once a first choice has bound some."""
     by_iri = {event.iri: event for event in graph.events}
     events = [by_iri[node.iri] for node in alignment.events.nodes]
     options = _corrected_options(alignment, graph, corrections)
@@ -108,8 +116,24 @@ def matches_of(
         binder.bind(events[each.event], steps[each.step], bool(same_frame[each.event, each.step]))
         for each in options
     ]
+    chosen = assign(alignment, options, bindings)
+    cast: dict[Iri, dict[Iri, list[Iri]]] = defaultdict(lambda: defaultdict(list))
+    for position in chosen:
+        for each in bindings[position]:
+            if each.variable:
+                cast[each.variable][each.filler].append(events[options[position].event].iri)
+    cue, is_revised = relatedness.cue(cast), False
+    for position, option in enumerate(options):
+        event, step = events[option.event], steps[option.step]
+        variables = [role.variable for role in step.roles if role.variable]
+        if any(cue(event.iri, v, a.filler) for v in variables for a in event.arguments):
+            own = binder.bind(event, step, bool(same_frame[option.event, option.step]), cue)
+            cues = [cue(event.iri, each.variable, each.filler) for each in own if each.variable]
+            related = max(cues, default=0.0, key=abs)
+            options[position], bindings[position] = replace(option, related=related), own
+            is_revised = True
     matches = []
-    for position in assign(alignment, options, bindings):
+    for position in assign(alignment, options, bindings) if is_revised else chosen:
         option = options[position]
         row = {name: values[option.event] for name, values in alignment.signals.items()}
         matches.append(

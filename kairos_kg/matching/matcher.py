@@ -13,7 +13,8 @@ from kairos_kg.matching.alignment import Alignment, align
 from kairos_kg.matching.bindings import Binder
 from kairos_kg.matching.choice import log_odds, probabilities, reasons
 from kairos_kg.matching.context import Node, read_events, read_steps, subtree
-from kairos_kg.matching.instances import copy_steps, matches_of, near_misses
+from kairos_kg.matching.instances import copy_iri, copy_steps, matches_of, near_misses
+from kairos_kg.matching.relations import Relatedness
 from kairos_kg.matching.selection import (
     RELATED,
     Subject,
@@ -42,6 +43,7 @@ from kairos_kg.model.schema import Schema
 from kairos_kg.model.vocabulary import RDFS, Iri, K
 from kairos_kg.store.catalogue import Content, NamedGraph, case_graph, thing_in
 from kairos_kg.store.draft import Draft
+from kairos_kg.store.identities import read_identities
 
 # Signals are dense arrays over events and steps, and order is one over pairs of steps.
 MAX_STEPS = 5_000
@@ -111,8 +113,11 @@ class Matcher:
             t.iri: t for each in (graph.events, graph.entities, steps, variables) for t in each
         }
         binder = Binder(things, events.encoders.general, self._library.general)
+        copies = {each.iri: copy_iri(schema, result.iri, each.iri) for each in schema.variables}
+        identities = read_identities(self.draft, graph.name)
+        related = Relatedness(schema.relations, copies, graph.relations, identities)
         matches = matches_of(
-            aligned[best], graph, steps, binder, corrections, self.weights.relational
+            aligned[best], graph, steps, binder, corrections, self.weights.relational, related
         )
         return replace(
             result,
