@@ -29,11 +29,11 @@ class Task:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`lacks` tells of models that could not be had, and `unread` names languages with none."""
+    """`lacks` tells of models that could not be had, and `remarks` of what else was missed."""
 
     evidence: Evidence
     lacks: tuple[str, ...] = ()
-    unread: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 def perform(task: Task, plugins: Plugins) -> Outcome:
@@ -143,10 +143,8 @@ def _follow_move(draft: Draft, known: NamedGraph, origin: str) -> None:
 def _report(outcome: Outcome, given: Input) -> None:
     for lack in outcome.lacks:
         warn(f"{given.path}: was read only in part, and will be read again next time: {lack}")
-    for language in outcome.unread:
-        warn(f'{given.path}: has words in the language "{language}", in which no events are read')
-    if given.media and not outcome.evidence.passages:
-        warn(f"{given.path}: nothing was heard or seen in it")
+    for remark in outcome.remarks:
+        warn(f"{given.path}: {remark}")
 
 
 def _free_name(draft: Draft, case: str, given: Input, origin: str) -> str:

@@ -48,7 +48,7 @@ class MediaExtractor(Protocol):
         names: Sequence[str],
         readers: Callable[[str], Callable[[Document], Evidence] | None],
     ) -> tuple[Evidence, tuple[str, ...], tuple[str, ...]]:
-        """The evidence, the models that could not be had, and the languages that are not read."""
+        """The evidence, the models that could not be had, and remarks on what else was missed."""
 
 
 class Plugins:

@@ -49,10 +49,10 @@ def test_installed_plugin_takes_a_new_file_type_to_the_matcher(
     assert "evacuate" in {report.steps[match.step].name for match in report.instantiation.matches}
 
 
-def test_without_the_plugin_the_file_is_refused(base, tmp_path):
-    (tmp_path / "news.srt").write_text(CAPTIONS)
+def test_file_that_no_plugin_takes_is_refused(base, tmp_path):
+    (tmp_path / "news.sbv").write_text(CAPTIONS)
     with pytest.raises(KairosError, match="is not a document"):
-        base.run(tmp_path / "news.srt")
+        base.run(tmp_path / "news.sbv")
 
 
 @pytest.mark.parametrize(

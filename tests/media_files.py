@@ -1,0 +1,77 @@
+"""Pictures and recordings made to order."""
+
+from fractions import Fraction
+
+import av
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+RATE = 16_000
+_SOUND_CODECS = {
+    ".wav": "pcm_s16le", ".mp3": "libmp3lame", ".flac": "flac", ".ogg": "libopus",
+    ".webm": "libopus", ".mkv": "flac",
+}  # fmt: skip
+
+
+def tone(seconds, start=0.0):
+    """Silence until `start`, and then 440 Hz."""
+    clock = np.arange(round(seconds * RATE)) / RATE
+    return (0.5 * np.sin(2 * np.pi * 440 * clock) * (clock >= start)).astype(np.float32)
+
+
+def patches(seed, size=(320, 180)):
+    """A picture of coloured blocks, unlike that of any other seed."""
+    blocks = np.random.default_rng(seed).integers(0, 256, (4, 6, 3), np.uint8)
+    return Image.fromarray(blocks).resize(size, Image.Resampling.BICUBIC)
+
+
+def captioned(image, text):
+    image, size = image.copy(), image.height // 16
+    draw, top = ImageDraw.Draw(image), image.height - 2 * size
+    draw.rectangle((0, top, image.width, image.height), "black")
+    draw.text((size, top + size // 3), text, "white", ImageFont.load_default(size))
+    return image
+
+
+def write_recording(
+    path, sound=None, shots=(), cues=(), tags=None, rate=10, delay=0, rotation=0, **options
+):
+    """`shots` are pairs of a picture and seconds. `cues` are a start, an end and a text."""
+    with av.open(str(path), "w", options=options) as file:
+        file.metadata.update(tags or {})
+        if shots:
+            video = file.add_stream("libvpx" if path.suffix == ".webm" else "libx264", rate)
+            video.width, video.height = shots[0][0].size
+            video.thread_count = 1
+            video.options = {"preset": "ultrafast", "deadline": "realtime", "g": str(2 * rate)}
+            if rotation:
+                video.set_display_rotation(rotation)
+        if sound is not None:
+            audio = file.add_stream(_SOUND_CODECS.get(path.suffix, "aac"), RATE, layout="mono")
+        if cues:
+            track = file.add_mux_stream("subrip")
+            track.time_base = Fraction(1, 1000)
+        if shots:
+            number = 0
+            for image, seconds in shots:
+                frame = av.VideoFrame.from_image(image).reformat(format="yuv420p")
+                for _ in range(round(seconds * rate)):
+                    frame.pts, frame.time_base, number = number, Fraction(1, rate), number + 1
+                    file.mux(video.encode(frame))
+            file.mux(video.encode())
+        if sound is not None:
+            frame = av.AudioFrame.from_ndarray(sound[None], "flt", "mono")
+            frame.sample_rate, frame.pts, frame.time_base = RATE, delay * RATE, Fraction(1, RATE)
+            file.mux(audio.encode(frame) + audio.encode())
+        for start, end, text in cues:
+            packet = av.Packet(text.encode())
+            packet.stream, packet.time_base = track, Fraction(1, 1000)
+            packet.pts = packet.dts = round(start * 1000)
+            packet.duration = round((end - start) * 1000)
+            file.mux(packet)
+    return path
+
+
+def cut(path, share=0.6):
+    path.write_bytes((data := path.read_bytes())[: int(len(data) * share)])
+    return path
