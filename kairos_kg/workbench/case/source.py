@@ -2,15 +2,19 @@
 
 import asyncio
 from html import escape
+from itertools import chain
 from typing import NamedTuple
 
 from nicegui import ui
 
+from kairos_kg.formats.media.files import MEDIA_TYPES
 from kairos_kg.intake.graph_files import MEDIA_TYPE
-from kairos_kg.model.evidence import Evidence, Span
+from kairos_kg.model.evidence import Evidence, Mention, Span
 from kairos_kg.model.names import document_iri
+from kairos_kg.model.vocabulary import Iri
 from kairos_kg.views.graph_picture import event_states
 from kairos_kg.views.report import CaseReport
+from kairos_kg.workbench.case.media import show_media
 from kairos_kg.workbench.case.view import CaseView
 from kairos_kg.workbench.frame import empty, reported
 from kairos_kg.workbench.widgets import block, note, picks, row, title
@@ -30,6 +34,7 @@ class _Mark(NamedTuple):
 class Sources:
     def __init__(self, view: CaseView) -> None:
         self._view, self.document = view, ""
+        self._clicked: int | None = None
         with block("split"):
             self._list = block("documents scroll")
             self._text = block("scroll grow")
@@ -56,14 +61,37 @@ class Sources:
             if evidence.document.media_type == MEDIA_TYPE:
                 empty("data_object", "This is a graph file. Its events come with no text to mark.")
                 return
-            if not evidence.document.text:
+            is_media = evidence.document.media_type in MEDIA_TYPES.values()
+            if not (evidence.document.text or is_media):
                 empty("description", "This document came without its text.")
                 return
             if not evidence.document.text.startswith(evidence.document.title):
                 title(evidence.document.title, 2)
             note(" · ".join(filter(None, (document, str(evidence.document.date or "undated")))))
-            picks(marked(evidence, report, selected, at), self._view.select).classes("source")
+            if is_media:
+                mention = _chosen(evidence, report, selected, at, self._clicked)
+                await show_media(self._view.services.base, report.case, evidence, mention, names)
+            picks(marked(evidence, report, selected, at), self._pick).classes("source")
         ui.run_javascript(_SCROLL)
+
+    async def _pick(self, key: str) -> None:
+        """A mark stands for a thing, and in a media file also for its own seconds and box."""
+        start, _, iri = key.partition(" ")
+        self._clicked = int(start) if start.isdecimal() else None
+        await self._view.select(iri)
+
+
+def _chosen(
+    evidence: Evidence, report: CaseReport, selected: str, at: int | None, clicked: int | None
+) -> Mention | None:
+    """The event's mention that starts `at`, or else the selected thing's, by choice `clicked`."""
+    if at is not None:
+        return next((each for each in evidence.events if each.span.start == at), None)
+    document = document_iri(report.case, evidence.document.name)
+    sources = {*thing.sources} if (thing := report.things.get(Iri(selected))) else set()
+    own = [m for m in (*evidence.events, *evidence.entities) if m.iri_in(document) in sources]
+    pointed = (m for m in own if clicked is not None and m.span.start <= clicked < m.span.end)
+    return next(chain(pointed, own), None)
 
 
 def marked(evidence: Evidence, report: CaseReport, selected: str, at: int | None) -> str:
@@ -74,8 +102,8 @@ def marked(evidence: Evidence, report: CaseReport, selected: str, at: int | None
             is_current = iri == selected if at is None else span.start == at and kind != "entity"
             pieces += [
                 escape(text[done : span.start]),
-                f'<mark class="{kind}{" current" * is_current}" data-pick="{escape(iri)}">'
-                f"{escape(span.of(text))}</mark>",
+                f'<mark class="{kind}{" current" * is_current}" '
+                f'data-pick="{span.start} {escape(iri)}">{escape(span.of(text))}</mark>',
             ]
             done = span.end
     return "".join([*pieces, escape(text[done:])])

@@ -27,7 +27,7 @@ from kairos_kg.workbench.widgets import (
 from kairos_kg.workbench.widgets import field as text_field
 
 T = TypeVar("T")
-_KINDS = "Articles as text, HTML, PDF, Word or JSON, or a graph G in SDF"
+_KINDS = "Articles as text, HTML, PDF, Word or JSON; pictures, sound and video; or a graph G"
 _LISTED = 6
 
 
