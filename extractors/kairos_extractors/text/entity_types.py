@@ -43,6 +43,16 @@ def _lineages() -> dict[tuple[str, str], Lineage]:
     return found
 
 
+def classes_named(lemma: str) -> set[str]:
+    """The tagger's classes that have a type for this head word."""
+    return {kind for kind in _classes() if lemma and (kind, lemma) in _lineages()}
+
+
+@cache
+def _classes() -> frozenset[str]:
+    return frozenset(kind for kind, _ in _lineages())
+
+
 @cache
 def _countries() -> frozenset[str]:
     listed = {name for code, name in Locale("en").territories.items() if code.isalpha()}
@@ -52,6 +62,8 @@ def _countries() -> frozenset[str]:
 
 def _names_a_country(reading: Reading, head: int) -> bool:
     extent = reading.extents[head]
+    if reading.foreign:
+        return reading.english[head] in _countries()
     name = " ".join(reading.words[extent.start : extent.stop]).removesuffix(" 's")
     return name.removesuffix(" ’s").removeprefix("the ").removeprefix("The ") in _countries()
 
@@ -63,7 +75,7 @@ def entity_class(reading: Reading, head: int) -> tuple[str, float]:
     if _names_a_country(reading, head):
         # GUM calls a country that acts an organization or a person, which would split it in two.
         chances["place"] += chances.pop("organization")
-        if reading.words[head] not in _ALSO_FIRST_NAMES:
+        if reading.english[head] not in _ALSO_FIRST_NAMES:
             chances["place"] += chances.pop("person") + chances.pop("abstract")
     kind = max(chances, key=chances.__getitem__)
     return kind, chances[kind] / sum(chances.values())
@@ -88,6 +100,8 @@ def _telling(reading: Reading, head: int, kind: str) -> list[str]:
     extent, lemmas = reading.extents[head], reading.lemmas
     named = reading.pos[head] == "PROPN"
     words = [f"{lemmas[head - 1]} {lemmas[head]}"] if head - 1 in extent else []
+    if reading.foreign:
+        words.insert(0, reading.english[head].lower())
     if kind == "person" and named:
         # "President Bush" is a president, but "Mr King" is no monarch.
         rest = reading.dependents(head, "flat")

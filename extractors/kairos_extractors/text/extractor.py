@@ -11,10 +11,13 @@ import numpy as np
 
 from kairos_extractors.text.entities import find_entities
 from kairos_extractors.text.events import describe_events
+from kairos_extractors.text.foreign.carrying import read_foreign
+from kairos_extractors.text.foreign.glosses import find_glosses
+from kairos_extractors.text.foreign.senses import Senses
 from kairos_extractors.text.language import LANGUAGES
 from kairos_extractors.text.links import find_links
 from kairos_extractors.text.reading import Reading, read
-from kairos_extractors.text.segmentation import segment
+from kairos_extractors.text.segmentation import Segments, segment
 from kairos_extractors.text.times import find_times
 from kairos_extractors.text.triggers import Trigger, find_triggers, make_triggers
 from kairos_kg.encoders.tagger import Tagger, tagger_fingerprint
@@ -63,7 +66,7 @@ class TextExtractor:
         segments = segment(document.text, self.language)
         if not segments.words:
             return Evidence(document=document)
-        reading = read(self.tagger, segments)
+        reading = self._read(segments)
         found = find_triggers(reading) if triggers is None else _given(reading, document, triggers)
         entities = find_entities(reading, document.text)
         times = find_times(document.text, document.date)
@@ -75,7 +78,11 @@ class TextExtractor:
             entities=tuple(entities.values()),
             times=times,
             links=find_links(reading, events),
+            glosses=find_glosses(reading, {*entities, *events}) if reading.foreign else (),
         )
+
+    def _read(self, segments: Segments) -> Reading:
+        return read(self.tagger, segments)
 
 
 class _MultilingualExtractor(TextExtractor):
@@ -83,6 +90,13 @@ class _MultilingualExtractor(TextExtractor):
 
     _setting = "KAIROS_MULTILINGUAL_TAGGER"
     _shipped = MULTILINGUAL_WEIGHTS
+
+    @cached_property
+    def _senses(self) -> Senses:
+        return Senses(self.tagger, self._model)
+
+    def _read(self, segments: Segments) -> Reading:
+        return read_foreign(self.tagger, segments, self.language, self._senses)
 
 
 class SpanishExtractor(_MultilingualExtractor):

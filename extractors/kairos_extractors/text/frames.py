@@ -28,12 +28,15 @@ def roleset(reading: Reading, word: int) -> str:
     spec = reading.tagger.spec
     lemma = reading.lemmas[word]
     # A verb's own form may be another predicate, as "broke" and "shot" are.
-    form = lemma if reading.pos[word] == "VERB" and lemma in spec.senses else reading.words[word]
+    form = lemma if reading.pos[word] == "VERB" and lemma in spec.senses else reading.english[word]
     candidates = spec.candidates(form, lemma if lemma in spec.senses else _BRITISH.sub("z", lemma))
     following = {reading.lemmas[w] for w in reading.sentence(word) if w > word}
+    if reading.foreign:
+        following = set(reading.english[word].split()[1:])
     # "blow_up.06" needs its "up".
     complete = [c for c in candidates if set(_particles(spec.rolesets[c])) <= following]
-    candidates = complete or candidates
+    phrasal = [c for c in complete if reading.foreign and _particles(spec.rolesets[c])]
+    candidates = phrasal or complete or candidates
     if not candidates:
         return ""
     scores = reading.tagger.sense_scores(reading.vectors([word])[0], candidates)

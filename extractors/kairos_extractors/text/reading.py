@@ -1,12 +1,13 @@
 """The one pass of the encoder over a document, and what it says of each word."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kairos_extractors.text.foreign.word import Word
 from kairos_extractors.text.lemmas import choose_lemma
 from kairos_extractors.text.pair_features import Places, stems
 from kairos_extractors.text.segmentation import Segments
@@ -28,7 +29,9 @@ def softmax(scores: Floats) -> Floats:
 class Reading:
     """Everything is indexed by word number. `windows` holds the sentences of each encoder call.
 
-    `extents[w]` are the words of the mention that `w` would head.
+    `extents[w]` are the words of the mention that `w` would head. `lemmas` are English in every
+    language. For another language, `foreign` says more of each word, and `cues` holds the English
+    words, such as "not" and "will", that apply to it.
     """
 
     tagger: Tagger
@@ -41,17 +44,36 @@ class Reading:
     lemmas: list[str]
     parents: list[int]
     extents: list[range]
+    language: str = "en"
+    foreign: Sequence[Word] = ()
+    cues: Mapping[int, frozenset[str]] = field(default_factory=dict)
 
     @property
     def words(self) -> tuple[str, ...]:
         return self.segments.words
 
     @cached_property
+    def english(self) -> Sequence[str]:
+        """Each word in English, and in another language without its inflection."""
+        if not self.foreign:
+            return self.words
+        return [own.english or word for own, word in zip(self.foreign, self.words, strict=True)]
+
+    @cached_property
+    def cases(self) -> Sequence[str]:
+        """Each word's grammatical case, such as "gen"; empty where it has none."""
+        return [word.analysis.case for word in self.foreign] or [""] * len(self.words)
+
+    def phrase(self, word: int) -> range:
+        """The words that have one meaning together with this one, as "llevó a cabo" has."""
+        return self.foreign[word].phrase if self.foreign else range(word, word + 1)
+
+    @cached_property
     def places(self) -> Places:
         sentences = self.segments.sentences
         sentence = np.repeat(np.arange(len(sentences)), [len(s) for s in sentences])
         sizes = [window[-1].stop - window[0].start for window in self.windows]
-        return Places(sentence, np.repeat(np.arange(len(sizes)), sizes), stems(self.words))
+        return Places(sentence, np.repeat(np.arange(len(sizes)), sizes), stems(self.english))
 
     @cached_property
     def children(self) -> list[list[int]]:

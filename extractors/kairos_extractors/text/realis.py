@@ -21,6 +21,8 @@ _DOUBTING = _lemmas("allege appear believe claim deny fear presume rumor rumour 
 _SUSPECTING = _lemmas("accuse allegation suspect suspicion")
 _MODALS = _lemmas("can could may might must")
 _AHEAD = _lemmas("shall should will would")
+# In other languages, word order tells what these apply to better than the parse does.
+_SCOPED = _DENIALS | _MODALS | _AHEAD | {"if", "unless"}
 _PREVENTING = _lemmas("avert avoid cancel fail foil prevent refuse thwart")
 _INTENDING = _lemmas(
     "call consider demand due expect face hope intend need plan plot postpone promise propose risk "
@@ -43,6 +45,7 @@ _ASPECTUAL = [["break", "out"], ["go", "on"], ["take", "place"], ["turn", "out"]
 _COMPLEMENTS = frozenset({"obj", "obl", "nmod", "xcomp", "ccomp", "advcl", "acl", "compound"})
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _CEILINGS = {Modality.NEGATED: 0.0, Modality.HEDGED: 0.7}
+_OF_PAST_TENSE = 0.7
 _OF_NOUNS = {Modality.NEGATED: -0.9, Modality.IRREALIS: -0.4, Modality.HEDGED: 0.4}
 
 
@@ -51,7 +54,19 @@ def factuality(reading: Reading, trigger: Trigger, modality: Sequence[Modality])
     if _is_nominal(reading, trigger.head):
         return min((_OF_NOUNS.get(mark, 0.9) for mark in modality), default=0.9)
     ceiling = min((_CEILINGS.get(mark, 1.0) for mark in modality), default=1.0)
-    return min(max(reading.value("factuality", trigger.head), -1.0), ceiling)
+    return min(max(_learnt_factuality(reading, trigger.head), -1.0), ceiling)
+
+
+def _learnt_factuality(reading: Reading, word: int) -> float:
+    """In another language, a verb's ending is surer than the head, which learnt on English."""
+    score = reading.value("factuality", word)
+    if not reading.foreign:
+        return score
+    if cues := reading.cues.get(word):
+        return min(
+            score, _OF_NOUNS[Modality.NEGATED] if "not" in cues else _OF_NOUNS[Modality.HEDGED]
+        )
+    return max(score, _OF_PAST_TENSE) if reading.foreign[word].analysis.form == "past" else score
 
 
 def modality(
@@ -60,14 +75,15 @@ def modality(
     """The marks of an event that is not plainly reported as having happened."""
     head = trigger.head
     cues = _cues(reading, head)
-    cues |= {reading.lemmas[p.words[0]] for p in phrases if p.label in {"ARGM-NEG", "ARGM-MOD"}}
+    marked = (p.words[0] for p in phrases if p.label in {"ARGM-NEG", "ARGM-MOD"})
+    cues |= set() if reading.foreign else {reading.lemmas[word] for word in marked}
     above = _governor(reading, head)
     governor = "" if above is None else reading.lemmas[above]
     nominal = _is_nominal(reading, head)
-    score = reading.value("factuality", head)
+    score = _learnt_factuality(reading, head)
     future = reading.distribution("future", head)["future"]
     negated = (
-        _is_denied(reading, head, cues)
+        _is_denied(reading, trigger, cues)
         or (governor in _PREVENTING and (nominal or score < 0.5))
         or _is_unattested(reading, head)
     )
@@ -102,7 +118,8 @@ def _cues(reading: Reading, word: int) -> set[str]:
     found = reading.dependents(word, "advmod", "amod", "aux", "det", "mark", "case")
     if reading.relations[word] == "conj" and reading.pos[word] in _NOUNS:
         found += reading.dependents(reading.parents[word], "det", "case")
-    return {reading.lemmas[cue] for cue in found}
+    cues = {reading.lemmas[cue] for cue in found}
+    return cues - _SCOPED | reading.cues.get(word, set()) if reading.foreign else cues
 
 
 def _governor(reading: Reading, word: int) -> int | None:
@@ -117,14 +134,16 @@ def _governor(reading: Reading, word: int) -> int | None:
     return parent if complement or (relation == "nsubj" and passive) else None
 
 
-def _is_denied(reading: Reading, head: int, cues: Set[str]) -> bool:
+def _is_denied(reading: Reading, trigger: Trigger, cues: Set[str]) -> bool:
     """By its own words, or through an argument, as in "no one was hurt"."""
+    if reading.foreign:
+        return any("not" in reading.cues.get(word, ()) for word in trigger.words)
     if cues & _DENIALS:
         return not cues & {"only", "just"}
     return any(
         reading.lemmas[word] in {"nobody", "none", "nothing"}
         or any(reading.lemmas[d] in {"no", "neither"} for d in reading.dependents(word, "det"))
-        for word in reading.dependents(head, "nsubj", "obj")
+        for word in reading.dependents(trigger.head, "nsubj", "obj")
     )
 
 
@@ -143,6 +162,8 @@ def _is_generic(reading: Reading, head: int, cues: Set[str]) -> bool:
         _cues(reading, word) & {"each", "every"} for word in reading.dependents(head, "obl")
     )
     past = reading.words[head].endswith("ed") and not cues & {"be"}
+    if reading.foreign and reading.foreign[head].analysis.form in {"past", "passive"}:
+        return False
     if (cues & _HABITUAL or recurring) and not past:
         return True
     return (
@@ -163,7 +184,9 @@ def salience(reading: Reading, trigger: Trigger, roleset: str) -> float:
     framing = framing and (len(trigger.words) == 1 or reading.lemmas[head] in {"be", "have"})
     # "A suspected gunman" and "a leading role" describe; they do not report.
     describing = reading.relations[head] == "amod" and newsworthy < 0.5
-    aspectual = [reading.lemmas[word] for word in trigger.words] in _ASPECTUAL
+    aspectual = [reading.lemmas[word] for word in trigger.words] in _ASPECTUAL or (
+        reading.english[head].split() in _ASPECTUAL
+    )
     unknown = not roleset and newsworthy < 0.1
     naming = reading.pos[head] == "PRON" or (reading.pos[head] == "PROPN" and unknown)
     light = roleset.endswith(".LV")

@@ -6,10 +6,11 @@ from itertools import dropwhile
 
 import numpy as np
 
+from kairos_extractors.text.foreign.word import Kind
 from kairos_extractors.text.reading import Reading
 from kairos_kg.encoders.tagger_input import Floats
 
-_LIGHT_VERBS = frozenset({"be", "become", "do", "get", "give", "have", "keep", "make", "take"})
+LIGHT_VERBS = frozenset({"be", "become", "do", "get", "give", "have", "keep", "make", "take"})
 _FUNCTION_WORDS = frozenset({"ADP", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"})
 _LONGEST_GAP = 6
 _NEWSWORTHY = 0.2
@@ -58,7 +59,21 @@ def find_triggers(reading: Reading) -> list[Trigger]:
         elif _can_open(reading, word) and (kind != "resumed" or eventful[word]):
             groups.append([word])
     trimmed = (_trimmed(reading, group, open_domain) for group in groups)
-    return make_triggers(reading, filter(None, trimmed), chance)
+    return make_triggers(reading, _in_whole_phrases(reading, filter(None, trimmed)), chance)
+
+
+def _in_whole_phrases(reading: Reading, groups: Iterable[list[int]]) -> Iterable[list[int]]:
+    """A phrase with one meaning, such as "abrió fuego", is one trigger or none."""
+    if not reading.foreign:
+        return groups
+    whole: list[list[int]] = []
+    for group in groups:
+        words = {word for own in group for word in reading.phrase(own)}
+        while whole and not words.isdisjoint(whole[-1]):
+            words.update(whole.pop())
+        if any(reading.foreign[word].kind not in {Kind.SMALL, Kind.ABSORBED} for word in words):
+            whole.append(sorted(words))
+    return whole
 
 
 def _owner(reading: Reading, groups: Sequence[list[int]], word: int, kind: str) -> list[int] | None:
@@ -78,10 +93,12 @@ def _owner(reading: Reading, groups: Sequence[list[int]], word: int, kind: str) 
 
 
 def _is_full_verb(reading: Reading, word: int) -> bool:
-    return reading.pos[word] == "VERB" and reading.lemmas[word] not in _LIGHT_VERBS
+    return reading.pos[word] == "VERB" and reading.lemmas[word] not in LIGHT_VERBS
 
 
 def _can_open(reading: Reading, word: int) -> bool:
+    if len(reading.phrase(word)) > 1:
+        return True
     return reading.pos[word] not in _FUNCTION_WORDS and any(map(str.isalpha, reading.words[word]))
 
 
@@ -106,7 +123,7 @@ def make_triggers(
     for words in groups:
         head = predicate = reading.top(words)
         others = [w for w in words if w != head and reading.pos[w] in {"NOUN", "ADJ", "VERB"}]
-        if others and (reading.lemmas[head] in _LIGHT_VERBS or predicative[head] < 0.1):
+        if others and (reading.lemmas[head] in LIGHT_VERBS or predicative[head] < 0.1):
             likeliest = max(others, key=lambda word: predicative[word])
             predicate = likeliest if predicative[likeliest] > 0.5 else head
         confidence = float(chance[list(words)].max())

@@ -1,0 +1,1 @@
+"""Carries the words of Spanish, Russian and Ukrainian over into English."""
