@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeVar
 
+from kairos_kg.formats.files import replacing
 from kairos_kg.formats.media.files import MediaFile
 from kairos_kg.formats.paths import PathLike, Paths, as_paths
 from kairos_kg.intake.evidence import Extraction
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from kairos_kg.pipeline.shelf import Shelf
     from kairos_kg.pipeline.stages import Stages
     from kairos_kg.server.settings import Limits
+    from kairos_kg.store.backups import Contents
     from kairos_kg.views.explanation import Explanation
 
 T = TypeVar("T")
@@ -316,6 +318,19 @@ class KnowledgeBase:
         if held:
             held.write(data)
         return b"" if held else data
+
+    def backup(self, file: PathLike) -> "Contents":
+        """Write the whole store, as it is at one moment, to a ZIP file."""
+        from kairos_kg.store.backups import back_up
+
+        with replacing(Path(file)) as target:
+            return self._read(lambda draft: back_up(self.store, draft, target))
+
+    def restore(self, file: PathLike) -> "Contents":
+        """Fill this store, which must be new, from a backup."""
+        from kairos_kg.store.backups import restore
+
+        return restore(self.store, Path(file))
 
     @staticmethod
     def validate(

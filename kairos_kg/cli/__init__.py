@@ -24,6 +24,7 @@ COMMANDS = {
     "validate": "validate",
     "schemas": "schemas",
     **dict.fromkeys(("types", "fetch"), "types"),
+    **dict.fromkeys(("backup", "restore"), "upkeep"),
 }
 
 

@@ -49,7 +49,7 @@ class Endpoint:
         self._pool = urllib3.PoolManager(maxsize=8, retries=False, timeout=timeout)
 
     def results(self, text: str, parameters: Parameters = ()) -> QuerySolutions | QueryBoolean:
-        """Only JSON shows where it should end, so only there can a cut be told from a short answer."""
+        """It asks for JSON, in which a cut can be told from a short answer."""
         body = self._ask(text, parameters, QueryResultsFormat.JSON.media_type)
         try:
             whole = pyoxigraph.parse_query_results(body, QueryResultsFormat.JSON)

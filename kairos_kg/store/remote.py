@@ -94,7 +94,8 @@ class RemoteStore:
                 yield f"DELETE {{ {old} }} WHERE {{ {granted} {old} }}"
         entries = [f"<{CATALOGUE}> kairos:formatVersion {FORMAT_VERSION} ."]
         for entry, statements in changes.written.values():
-            yield f"INSERT {{ GRAPH <{entry.iri}> {{ {_text(statements)} }} }} WHERE {{ {granted} }}"
+            new = f"GRAPH <{entry.iri}> {{ {_text(statements)} }}"
+            yield f"INSERT {{ {new} }} WHERE {{ {granted} }}"
             entries.append(_text(to_rdf(replace(entry, origin=self._paths.masked(entry.origin)))))
             entries.append(f"<{entry.iri}> kairos:commit {claim} .")
         yield f"INSERT {{ {_in_catalogue(' '.join(entries))} }} WHERE {{ {granted} }}"

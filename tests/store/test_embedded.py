@@ -4,14 +4,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from pyoxigraph import Literal, NamedNode
 
 from kairos_kg.model.errors import StoreError
-from kairos_kg.store.catalogue import ConflictError, Content, NamedGraph
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.embedded import EmbeddedStore
-
-NODE = NamedNode("urn:node")
+from tests.store.graphs import changes, current, held
 
 
 @pytest.fixture
@@ -19,53 +16,16 @@ def store(tmp_path):
     return EmbeddedStore(tmp_path / "store")
 
 
-def changes(store, erase=False, **texts):
-    with store.snapshot() as snapshot:
-        draft = Draft(snapshot)
-        for name, text in texts.items():
-            entry = NamedGraph(
-                iri=f"urn:{name}", content=Content.SCHEMA, fingerprint=str(hash(text))
-            )
-            draft.put(entry, [(NODE, NODE, Literal(text))])
-    draft.changes.erase = erase
-    return draft.changes
-
-
-def held(snapshot):
-    draft = Draft(snapshot)
-    return {e.iri[4:]: q.object.value for e in draft.entries() for q in draft.quads(e.iri)}
-
-
-def current(store):
-    with store.snapshot() as snapshot:
-        return held(snapshot)
-
-
 def snapshots(store):
     return len(list((store.folder / "snapshots").iterdir()))
-
-
-def test_commit_replaces_its_graphs_and_leaves_the_others(store):
-    store.commit(changes(store, a="1", b="1"))
-    store.commit(changes(store, b="2"))
-    assert current(store) == {"a": "1", "b": "2"}
 
 
 def test_reader_keeps_its_snapshot_which_goes_when_it_is_done(store):
     store.commit(changes(store, a="1"))
     with store.snapshot() as old:
         store.commit(changes(store, a="2"))
-        assert (held(old), current(store), snapshots(store)) == ({"a": "1"}, {"a": "2"}, 2)
+        assert (held(Draft(old)), current(store), snapshots(store)) == ({"a": "1"}, {"a": "2"}, 2)
     assert snapshots(store) == 1
-
-
-def test_commit_on_a_stale_read_is_refused(store):
-    late, unrelated = changes(store, a="late", b="late"), changes(store, c="3")
-    store.commit(changes(store, a="first"))
-    with pytest.raises(ConflictError):
-        store.commit(late)
-    store.commit(unrelated)
-    assert current(store) == {"a": "first", "c": "3"}
 
 
 def test_writers_side_by_side_lose_nothing(store):
