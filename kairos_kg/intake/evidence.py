@@ -16,7 +16,7 @@ from kairos_kg.model.names import case_iri, document_iri
 from kairos_kg.model.progress import announce, progress, warn
 from kairos_kg.store.catalogue import WITHHELD, Content, NamedGraph, graph_of, thing_in
 from kairos_kg.store.draft import Draft
-from kairos_kg.store.originals import digest_in
+from kairos_kg.store.originals import digest_in, is_media
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,9 @@ class Extraction:
     _done: dict[tuple[str, tuple[str, ...]], Outcome] = field(default_factory=dict)
 
     def renewed(self) -> "Extraction":
-        """The same loaded extractors, with no results kept."""
+        """The same loaded extractors, with no results kept, and no memory of a missing model."""
+        if "media" in self.plugins.loaded:
+            self.plugins.media().try_again()
         return Extraction(self.plugins)
 
     def store(
@@ -119,7 +121,7 @@ def _has_sound(given: Input) -> bool:
 
 def _settings(task: Task, stamp: str, outcome: Outcome) -> tuple[str, ...]:
     """A media file that was read without one of its models is never taken to be up to date."""
-    settings = [task.given.content, task.given.document.media_type]
+    settings = [task.given.content, outcome.evidence.document.media_type]
     if task.given.media:
         settings += f"file={task.given.content}", *prompt_settings(task.names)
         settings += [] if outcome.lacks else [f"whole={stamp}"]
@@ -160,7 +162,7 @@ def _free_name(draft: Draft, case: str, given: Input, origin: str) -> str:
 
 def _is_same(known: NamedGraph, given: Input) -> bool:
     """A document from an export has no text, or no media file, to tell it by."""
-    if given.media and given.media.media_type in known.settings and not digest_in(known):
+    if given.media and is_media(known) and not digest_in(known):
         return True
     return not {given.content, WITHHELD}.isdisjoint(known.settings)
 

@@ -1,7 +1,7 @@
 """Extractors and readers that installed packages offer. docs/extractors.md is their contract."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -41,6 +41,9 @@ class MediaExtractor(Protocol):
 
     def fingerprint_for(self, media_type: str) -> str: ...
 
+    def try_again(self) -> None:
+        """A new command has begun, so a model that could not be had is to be sought again."""
+
     def extract_file(
         self,
         file: MediaFile,
@@ -57,6 +60,10 @@ class Plugins:
     def __init__(self) -> None:
         self._made: dict[str, Any] = {}
 
+    @property
+    def loaded(self) -> Collection[str]:
+        return self._made.keys()
+
     def extractor(self, document: Document, path: Path) -> Extractor:
         for key in (document.media_type.replace("/", "."), f"text.{document.language or 'en'}"):
             if key in self._registered:
@@ -70,7 +77,9 @@ class Plugins:
     def media(self) -> MediaExtractor:
         if "media" not in self._registered:
             raise KairosError("no plug-in takes media files; install kairos-kg again")
-        extractor: MediaExtractor = self._load("media", "fingerprint_for", "extract_file")
+        extractor: MediaExtractor = self._load(
+            "media", "fingerprint_for", "try_again", "extract_file"
+        )
         return extractor
 
     def media_fingerprint(self, media_type: str) -> str:

@@ -14,12 +14,12 @@ from kairos_kg.store.catalogue import Content, NamedGraph
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.protocol import Store
 
-_MEDIA = ("image/", "audio/", "video/", "text/vtt", "application/x-subrip")
+MEDIA = ("image/", "audio/", "video/", "text/vtt", "application/x-subrip")
 
 
 def media_type_of(entry: NamedGraph) -> str:
     """Empty for a document that is not a picture, a recording or subtitles."""
-    return next((each for each in entry.settings if each.startswith(_MEDIA)), "")
+    return next((each for each in entry.settings if each.startswith(MEDIA)), "")
 
 
 def is_media(entry: NamedGraph) -> bool:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from nicegui import ui
 
-from kairos_kg.formats.media.files import MEDIA_TYPES
 from kairos_kg.intake.graph_files import MEDIA_TYPE
 from kairos_kg.model.evidence import Evidence, Mention, Span
 from kairos_kg.model.names import document_iri
 from kairos_kg.model.vocabulary import Iri
+from kairos_kg.store.originals import MEDIA
 from kairos_kg.views.graph_picture import event_states
 from kairos_kg.views.report import CaseReport
 from kairos_kg.workbench.case.media import show_media
@@ -61,7 +61,7 @@ class Sources:
             if evidence.document.media_type == MEDIA_TYPE:
                 empty("data_object", "This is a graph file. Its events come with no text to mark.")
                 return
-            is_media = evidence.document.media_type in MEDIA_TYPES.values()
+            is_media = evidence.document.media_type.startswith(MEDIA)
             if not (evidence.document.text or is_media):
                 empty("description", "This document came without its text.")
                 return
