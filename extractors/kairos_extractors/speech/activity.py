@@ -11,6 +11,7 @@ from kairos_kg.encoders.voice_activity import STEP, VoiceActivity
 
 CHUNK = 320 * STEP  # 10.24 seconds, which is what a sound model hears at once
 SPEECH = 0.5
+_FULL, _MOST_GAIN = 0.5, 100
 _SIGNAL = 3e-4  # above the dither of a silent 16-bit file
 
 
@@ -38,7 +39,13 @@ def chunks(blocks: Iterable[Samples]) -> Iterator[Chunk]:
         samples = np.clip(np.nan_to_num(raw), -1, 1)
         whole = np.pad(samples, (0, -len(samples) % STEP))
         levels = whole.reshape(-1, STEP).std(axis=1)
-        yield Chunk(number * CHUNK, samples, levels, activity.chances(whole))
+        yield Chunk(number * CHUNK, samples, levels, activity.chances(audible(whole)))
+
+
+def audible(samples: Samples) -> Samples:
+    """Turned up if it is faint: the models miss speech that was recorded too low."""
+    peak = float(np.abs(samples).max())
+    return samples * np.float32(min(_MOST_GAIN, _FULL / peak)) if 0 < peak < _FULL else samples
 
 
 def _regrouped(blocks: Iterable[Samples]) -> Iterator[Samples]:

@@ -50,7 +50,10 @@ class SoundEvent:
 
 @dataclass(frozen=True)
 class Heard:
-    """`lacks` has a message for each model that this recording needed and that cannot be had."""
+    """`lacks` has a message for each model that this recording needed and that cannot be had.
+
+    `unclear` counts the seconds that sound like speech and gave no words.
+    """
 
     utterances: tuple[Utterance, ...]
     sounds: tuple[SoundEvent, ...]
@@ -58,3 +61,4 @@ class Heard:
     silent: bool
     lacks: tuple[str, ...] = ()
     speech_lost: bool = False
+    unclear: float = 0.0

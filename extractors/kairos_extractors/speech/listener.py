@@ -1,6 +1,7 @@
 """One pass over a recording, of which no more than a minute of sound is held at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from kairos_extractors.speech.activity import Chunk, chunks, seconds
@@ -8,7 +9,7 @@ from kairos_extractors.speech.heard import Heard, SoundEvent
 from kairos_extractors.speech.names import KnownNames
 from kairos_extractors.speech.phrases import phrases, windows
 from kairos_extractors.speech.sound_events import joined, loud_without_speech, sounds_in
-from kairos_extractors.speech.transcription import Said, transcribed
+from kairos_extractors.speech.transcription import Said, transcribed, wordless
 from kairos_extractors.speech.utterances import utterances
 from kairos_kg.encoders.sound_tagger import SoundTagger
 from kairos_kg.encoders.spectra import Samples
@@ -16,6 +17,19 @@ from kairos_kg.encoders.whisper import Whisper
 from kairos_kg.model.errors import ModelError
 from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
 from kairos_kg.model.progress import stage
+
+_NO_SPEECH, _NO_SOUNDS = "speech was not transcribed", "sounds were not recognised"
+
+
+@dataclass
+class _Notes:
+    """What is found on the way, besides words. Lengths count samples."""
+
+    length: int = 0
+    unclear: int = 0
+    silent: bool = True
+    sounds: list[SoundEvent] = field(default_factory=list)
+    lacks: dict[str, str] = field(default_factory=dict)
 
 
 class Listener:
@@ -32,36 +46,38 @@ class Listener:
 
     def listen(self, blocks: Iterable[Samples], names: Sequence[str] = ()) -> Heard:
         """`blocks` are 16 kHz mono samples from -1 to 1, and `names` those that may be spoken."""
-        sounds: list[SoundEvent] = []
-        lacks: dict[Whisper | SoundTagger, str] = {}
-        length, silent = 0, True
-
-        def usable(model: Whisper | SoundTagger, loss: str) -> bool:
-            if failure := self._failure(model):
-                lacks[model] = f"{loss}: {failure}"
-            return not failure
-
-        def followed() -> Iterator[Chunk]:
-            nonlocal length, silent
-            for chunk in chunks(blocks):
-                stage("Listening")
-                length, silent = length + len(chunk.samples), silent and chunk.silent
-                wanted = self._tagger.wanted and loud_without_speech(chunk)
-                if wanted and usable(self._tagger, "sounds were not recognised"):
-                    sounds.extend(sounds_in(chunk, self._tagger))
-                yield chunk
-
-        def words() -> Iterator[Said]:
-            known = KnownNames(names)
-            for window in windows(phrases(followed())):
-                if usable(self._whisper, "speech was not transcribed"):
-                    yield from transcribed(window, self._whisper, known)
-
-        said = utterances(words())
-        messages = tuple(lacks.values())
+        notes = _Notes()
+        said = utterances(self._words(self._chunks(blocks, notes), KnownNames(names), notes))
         return Heard(
-            said, joined(sounds), seconds(length), silent, messages, self._whisper in lacks
+            utterances=said,
+            sounds=joined(notes.sounds),
+            seconds=seconds(notes.length),
+            silent=notes.silent,
+            lacks=tuple(f"{loss}: {cause}" for loss, cause in sorted(notes.lacks.items())),
+            speech_lost=_NO_SPEECH in notes.lacks,
+            unclear=seconds(notes.unclear),
         )
+
+    def _chunks(self, blocks: Iterable[Samples], notes: _Notes) -> Iterator[Chunk]:
+        for chunk in chunks(blocks):
+            stage("Listening")
+            notes.length += len(chunk.samples)
+            notes.silent &= chunk.silent
+            if self._tagger.wanted and loud_without_speech(chunk):
+                if failure := self._failure(self._tagger):
+                    notes.lacks[_NO_SOUNDS] = failure
+                else:
+                    notes.sounds += sounds_in(chunk, self._tagger)
+            yield chunk
+
+    def _words(self, stream: Iterable[Chunk], names: KnownNames, notes: _Notes) -> Iterator[Said]:
+        for window in windows(phrases(stream)):
+            if failure := self._failure(self._whisper):
+                notes.lacks[_NO_SPEECH] = failure
+            else:
+                words = list(transcribed(window, self._whisper, names))
+                notes.unclear += wordless(window, words)
+                yield from words
 
     def _failure(self, model: Whisper | SoundTagger) -> str:
         if model not in self._failures:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from kairos_extractors.speech.activity import SPEECH, Chunk
+from kairos_extractors.speech.activity import SPEECH, Chunk, audible
 from kairos_kg.encoders.spectra import Samples
 from kairos_kg.encoders.voice_activity import STEP
 from kairos_kg.encoders.whisper import WINDOW
@@ -40,7 +40,7 @@ def phrases(chunks: Iterable[Chunk]) -> Iterator[Phrase]:
     def taken(steps: int) -> Iterator[Phrase]:
         nonlocal origin, samples, chances
         if sum(chance >= SPEECH for chance in chances[:steps]) >= _SHORTEST:
-            yield Phrase(origin, samples[: steps * STEP].copy())
+            yield Phrase(origin, audible(samples[: steps * STEP].copy()))
         origin, samples, chances = origin + steps * STEP, samples[steps * STEP :], chances[steps:]
 
     speaking, quiet = False, 0
@@ -68,7 +68,7 @@ def _breath(samples: Samples, chances: Sequence[float]) -> int:
 
 
 def windows(spoken: Iterable[Phrase]) -> Iterator[list[Phrase]]:
-    """A window costs the same however little it holds, so each is filled, then ends at a long pause."""
+    """A window costs the same however little it holds, so fill each, up to a long pause."""
     held: list[Phrase] = []
     for phrase in spoken:
         held.append(phrase)

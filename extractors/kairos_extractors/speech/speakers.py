@@ -15,7 +15,7 @@ _PITCH_FRAME = 640
 _LAGS = slice(RATE // 400, RATE // 60)
 _TELLING = 60  # frames of 10 ms
 _MAX_SPEAKERS = 50
-_APART, _CHANCE, _PITCH = 0.6, 150.0, 10.0
+_APART, _CHANCE, _PITCH = 1.5, 400.0, 5.0
 Vector = NDArray[np.float64]
 
 

@@ -44,6 +44,16 @@ def transcribed(window: Sequence[Phrase], whisper: Whisper, names: KnownNames) -
             yield _placed(word, run, language)
 
 
+def wordless(window: Sequence[Phrase], words: Sequence[Said]) -> int:
+    """The samples in those phrases that are long enough to say something, and gave nothing."""
+    return sum(
+        len(phrase.samples)
+        for phrase in window
+        if len(phrase.samples) >= _TELLING
+        and not any(seconds(phrase.start) <= w.word.start <= seconds(phrase.end) for w in words)
+    )
+
+
 def _packed(run: Sequence[Phrase]) -> Samples:
     return np.concatenate([phrase.samples for phrase in run])
 
