@@ -52,9 +52,16 @@ def report(
         extents = [document.words_at(mention.span.start, mention.span.end) for mention in mentions]
         found += [(number, words) for words in extents if words[0] in scored]
         gold += [(number, words) for words in gold_of(document) if words[0] in scored]
-    exact = len(set(found) & set(gold))
     sentences = sum(len(document.sentences) for document in documents)
     print(f"{name}: {len(gold)} expressions; {1000 * seconds / sentences:.2f} ms a sentence")
+    print_span_scores(found, gold)
+
+
+def print_span_scores(
+    found: Sequence[tuple[int, range]], gold: Sequence[tuple[int, range]]
+) -> None:
+    """Each span is a document's number and a range of its words or characters."""
+    exact = len(set(found) & set(gold))
     print(_scores("exact", exact / len(found), exact / len(gold)))
     print(_scores("overlap", _touching(found, gold), _touching(gold, found)))
 

@@ -3,32 +3,35 @@
 That file sorts words into CLASSES, by lists, endings or digit shapes. A listed word with a capital
 letter must be capitalised in the text. A pattern is a row of elements: `word`, `CLASS`,
 `CLASS:FIELD` (keep its value under another name), `<part>`, `a|b` (either) and `a?` (optional).
-NUMBER is any number, in digits or words. Patterns have no repetition, so matching is linear.
+`CLASS:OUTSIDE` at either end must be there but is no part of the phrase, and `FIELD=value` sets a
+field without reading a word. NUMBER is any number, in digits or words. Patterns have no
+repetition, so matching is linear. In a listed word, `ma{y|rch}` is short for both spellings.
+A file that `extends` another adds to its tables.
 """
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from itertools import product
+from typing import Any
 
-_TOKEN = re.compile(
-    r"""
+_TOKEN = r"""
       (?:https?://|www\.)\S+
     | [0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9:]+Z?)? | [0-9]{1,2}-[0-9]{1,2}-[0-9]{4}
-    | [0-9]+(?:,[0-9]{3}(?![0-9])|[.:/][0-9]+)*
-    | [^\W\d_][^\W_]*+(?:-[0-9]{1,3}(?![0-9]))?
+    | (?:%(number)s)
+    | (?:%(word)s)(?:-[0-9]{1,3}(?![0-9]))?
     | ['’](?:s|ll|t|clock)\b
     | \n[^\S\n]*+\n
     | \S
-    """,
-    re.VERBOSE,
-)
+"""
 _LONGEST_NUMBER = 20  # in characters for digits, and in tokens for words
 
 Fields = Mapping[str, str]
+_Patterns = Mapping[str, Sequence[str]]
 _Reading = tuple[str, str, int]  # a class, its value, and the token after it
 _Element = tuple[str, str]  # a class or word, and the field that takes its value
 
@@ -46,6 +49,7 @@ class Phrase:
 @dataclass
 class _Node:
     kind: str = ""
+    fixed: Fields = field(default_factory=dict)
     following: dict[str, dict[str, "_Node"]] = field(default_factory=dict)
 
 
@@ -60,24 +64,78 @@ class _Entry:
 class Grammar:
     """One language's words and patterns."""
 
-    def __init__(self, source: str) -> None:
-        data = tomllib.loads(source)
-        self.marks = str.maketrans({data["thousands_mark"]: "", data["decimal_mark"]: "."})
+    def __init__(self, language: str) -> None:
+        data = _tables(language)
+        self.token = re.compile(_TOKEN % data["tokens"], re.VERBOSE)
+        self._letters = str.maketrans(data.get("letters", {}))
+        self._thousands_mark = re.compile(data["thousands_mark"])
+        self._decimal_mark: str = data["decimal_mark"]
         self.plus: str = data["words"]["AND"]
-        self.numerals: dict[str, int] = data["numerals"]
-        self.scales: dict[str, int] = data["scales"]
+        self.and_joins_below: int | None = data.get("and_joins_below")
+        self.long_scale: bool = data.get("long_scale", False)
+        self.numerals = self._numbers(data["numerals"])
+        self.scales = self._numbers(data["scales"])
         self.shapes = {name: re.compile(shape) for name, shape in data["shapes"].items()}
         self.endings = {name: re.compile(ending) for name, ending in data["endings"].items()}
         self.entries: dict[str, list[_Entry]] = {}
         valueless = {name: {"": listed} for name, listed in data["words"].items()}
         for name, values in (valueless | data["values"]).items():
             for value, listed in values.items():
-                for written in re.split(r",\s+", listed):
-                    first, *rest = _TOKEN.findall(written.lower())
+                for written in _spellings(listed):
+                    first, *rest = self._split(written)
                     entry = _Entry(rest, written[0].isupper(), name, value)
                     self.entries.setdefault(first, []).append(entry)
-        self.patterns = {name: _tree(data[name], data["parts"]) for name in ("times", "quantities")}
+        self.patterns = {
+            name: self._tree(data[name], data["parts"]) for name in ("times", "quantities")
+        }
         self.openers = {name: self._openers(tree) for name, tree in self.patterns.items()}
+
+    def plain(self, token: str) -> str:
+        """In lower case, without the marks that writers are free to leave out."""
+        if not self._letters:
+            return token.lower()
+        return unicodedata.normalize("NFC", token.lower()).translate(self._letters) or token
+
+    def digits(self, token: str) -> str:
+        """A number as Python writes it."""
+        return self._thousands_mark.sub("", token).replace(self._decimal_mark, ".")
+
+    def _split(self, written: str) -> list[str]:
+        return [self.plain(token) for token in self.token.findall(written.lower())]
+
+    def _numbers(self, table: Mapping[str, float]) -> dict[str, float]:
+        return {self.plain(word): n for listed, n in table.items() for word in _spellings(listed)}
+
+    def _tree(self, kinds: _Patterns, parts: _Patterns) -> _Node:
+        root = _Node()
+        for kind, patterns in kinds.items():
+            for row in (row for pattern in patterns for row in self._rows(pattern, parts)):
+                node = root
+                for symbol, name in row:
+                    if "=" not in symbol:
+                        node = node.following.setdefault(symbol, {}).setdefault(name, _Node())
+                if not node.kind:
+                    node.kind = kind
+                    node.fixed = dict(symbol.split("=") for symbol, _ in row if "=" in symbol)
+        return root
+
+    def _rows(self, pattern: str, parts: _Patterns) -> Iterator[list[_Element]]:
+        """Every way to spell a pattern out."""
+
+        def choices(element: str) -> Iterator[list[_Element]]:
+            if element.endswith("?"):
+                yield []
+            for choice in element.removesuffix("?").split("|"):
+                if choice.startswith("<"):
+                    for inner in parts[choice[1:-1]]:
+                        yield from self._rows(inner, parts)
+                elif choice.isupper() or "=" in choice:
+                    yield [(choice.split(":")[0], choice.split(":")[-1])]
+                else:
+                    yield [(word, "") for word in self._split(choice)]
+
+        for chosen in product(*map(choices, pattern.split())):
+            yield [element for choice in chosen for element in choice]
 
     def _openers(self, tree: _Node) -> frozenset[str]:
         """The words with which a pattern can start."""
@@ -91,37 +149,26 @@ class Grammar:
 
 @cache
 def grammar_of(language: str) -> Grammar:
-    source = files(__package__) / "languages" / f"{language}.toml"
-    return Grammar(source.read_text(encoding="utf-8"))
+    return Grammar(language)
 
 
-def _tree(kinds: Mapping[str, Sequence[str]], parts: Mapping[str, Sequence[str]]) -> _Node:
-    root = _Node()
-    for kind, patterns in kinds.items():
-        for row in (row for pattern in patterns for row in _rows(pattern, parts)):
-            node = root
-            for symbol, name in row:
-                node = node.following.setdefault(symbol, {}).setdefault(name, _Node())
-            node.kind = node.kind or kind
-    return root
+def _tables(name: str) -> dict[str, Any]:
+    source = files(__package__) / "languages" / f"{name}.toml"
+    own = tomllib.loads(source.read_text(encoding="utf-8"))
+    base = _tables(own["extends"]) if "extends" in own else {}
+    tables = (key for key in own.keys() & base.keys() if isinstance(own[key], dict))
+    return base | own | {key: base[key] | own[key] for key in tables}
 
 
-def _rows(pattern: str, parts: Mapping[str, Sequence[str]]) -> Iterator[list[_Element]]:
-    """Every way to spell a pattern out."""
+def _spellings(listed: str) -> Iterator[str]:
+    """Each word of a list, in each of its forms.
 
-    def choices(element: str) -> Iterator[list[_Element]]:
-        if element.endswith("?"):
-            yield []
-        for choice in element.removesuffix("?").split("|"):
-            if choice.startswith("<"):
-                yield from (row for inner in parts[choice[1:-1]] for row in _rows(inner, parts))
-            elif choice.isupper():
-                yield [(choice.split(":")[0], choice.split(":")[-1])]
-            else:
-                yield [(word, "") for word in _TOKEN.findall(choice)]
-
-    for chosen in product(*map(choices, pattern.split())):
-        yield [element for choice in chosen for element in choice]
+    >>> list(_spellings("hoy, un{|o|a}"))
+    ['hoy', 'un', 'uno', 'una']
+    """
+    for written in re.split(r",\s+", listed):
+        pieces = (piece.split("|") for piece in re.split(r"[{}]", written))
+        yield from map("".join, product(*pieces))
 
 
 class Tokens:
@@ -129,8 +176,8 @@ class Tokens:
 
     def __init__(self, text: str, grammar: Grammar) -> None:
         self.grammar = grammar
-        self.matches = list(_TOKEN.finditer(text.replace("’", "'")))
-        self.words = [match[0].lower().strip() or "¶" for match in self.matches]
+        self.matches = list(grammar.token.finditer(text.replace("’", "'")))
+        self.words = [grammar.plain(match[0]).strip() or "¶" for match in self.matches]
         self._readings: dict[int, list[_Reading]] = {}
 
     def phrases(self, patterns: str) -> list[Phrase]:
@@ -171,15 +218,22 @@ class Tokens:
         return None
 
     def _longest(self, tree: _Node, start: int) -> Phrase | None:
-        best = None
-        paths: list[tuple[_Node, int, dict[str, str]]] = [(tree, start, {})]
-        for node, position, fields in paths:
-            if node.kind and (best is None or position > best.stop):
-                best = Phrase(start, position, node.kind, fields)
+        best, furthest = None, start
+        paths: list[tuple[_Node, int, int, int, dict[str, str]]] = [(tree, start, start, start, {})]
+        for node, position, first, last, fields in paths:
+            if node.kind and position > furthest:
+                best, furthest = Phrase(first, last, node.kind, {**fields, **node.fixed}), position
             for symbol, value, stop in self._read(position):
-                if symbol in node.following:
-                    for name, child in node.following[symbol].items():
-                        paths.append((child, stop, fields | {name: value} if name else fields))
+                if symbol not in node.following:
+                    continue
+                for name, child in node.following[symbol].items():
+                    if name != "OUTSIDE":
+                        kept = fields | {name: value} if name else fields
+                        paths.append((child, stop, first, stop, kept))
+                    elif first == last:
+                        paths.append((child, stop, stop, stop, fields))
+                    else:
+                        paths.append((child, stop, first, last, fields))
         return best
 
     def _read(self, start: int) -> list[_Reading]:
@@ -203,22 +257,28 @@ class Tokens:
         return readings
 
     def _number(self, start: int) -> list[_Reading]:
-        """Read "4,000", "3.5 million" or "two hundred and twenty-one"."""
+        """Read "4,000", "3.5 million" or "two hundred and twenty-one".
+
+        `room` is what the next word must be less than: units follow tens, and tens hundreds.
+        """
         numerals, scales = self.grammar.numerals, self.grammar.scales
-        digits = self.words[start].translate(self.grammar.marks)
+        digits = self.grammar.digits(self.words[start])
+        joiner = self.grammar.plus, self.grammar.and_joins_below
         total, group, room, stop = 0.0, 0.0, 100, start
         if len(digits) <= _LONGEST_NUMBER and re.fullmatch(r"[0-9]+(\.[0-9]+)?", digits):
             group, room, stop = float(digits), 0, start + 1
         for position in range(stop, min(start + _LONGEST_NUMBER, len(self.words))):
             word = self.words[position]
-            if numerals.get(word, room) < room:
+            if word in numerals and (numerals[word] < room or (room and not group)):
                 group += numerals[word]
-                room = 10 if numerals[word] >= 20 else 0
+                room = 100 if numerals[word] >= 100 else 10 if numerals[word] >= 20 else 0
+            elif self.grammar.long_scale and 0 < total < scales.get(word, 0):  # "dos mil millones"
+                total, group, room = (total + group) * scales[word], 0, 100
             elif word in scales and (group or position == start):
                 group, room = (group or 1) * scales[word], 100
                 if scales[word] > 100:
                     total, group = total + group, 0
-            elif position == stop and (word == "-" or (room == 100 and word == self.grammar.plus)):
+            elif position == stop and (word == "-" or (word, room) == joiner):
                 continue
             else:
                 break

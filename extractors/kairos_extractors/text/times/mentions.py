@@ -102,7 +102,8 @@ def _tense(tokens: Tokens, phrase: Phrase) -> Tense:
     before = range(phrase.start - 1, max(phrase.start - _SENTENCE_REACH, -1), -1)
     for positions in before, range(phrase.stop, phrase.stop + _SENTENCE_REACH):
         for position in positions:
-            if _ends_sentence(tokens, position):
+            opens_clause = position < phrase.start and tokens.at(position, "CLAUSE")
+            if opens_clause or _ends_sentence(tokens, position):
                 break
             if tokens.at(position, "FUTURE"):
                 return Tense.FUTURE

@@ -1,7 +1,7 @@
 """From the fields of a date or clock phrase to a period. Nothing here depends on the language."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -18,6 +18,8 @@ from kairos_extractors.text.times.periods import (
     season,
     shifted,
 )
+
+_WHOLE_DAY = frozenset({"ZONE", "HOURS_24"})  # signs of a clock that counts 24 hours
 
 
 class Tense(Enum):
@@ -50,6 +52,8 @@ def period_of(fields: Fields, context: Context) -> Period | None:
     """None if the phrase names no real date, is ambiguous, or needs a date that is not known."""
     try:
         period = _counted(fields, context) if _is_offset(fields) else _named(fields, context)
+        if "EVE" in fields:  # the night that leads to a day starts on the day before
+            period = containing(period.start - DAY, "day")
         if day_part := fields.get("DAY_PART", "NI" if "NIGHTS_AWAY" in fields else ""):
             period = part_of_day(period, day_part)
         return narrowed(period, fields["PART"], context.today) if "PART" in fields else period
@@ -77,10 +81,11 @@ def clock_of(fields: Fields, day_part: str) -> timedelta | None:
     if not found or (hour := int(found[1])) > 24:
         return None
     if "MERIDIEM" in fields and hour <= 12:
-        hour = hour % 12 + int(fields["MERIDIEM"])
+        first = int(fields["MERIDIEM"])  # of the twelve hours that are meant
+        hour = (first + (hour - first) % 12) % 24
     elif day_part and 0 < hour < 12:
         hour += 0 if day_part == "MO" or (day_part == "NI" and hour < 6) else 12
-    elif hour < 12 and not written.startswith("0") and "ZONE" not in fields:
+    elif hour < 12 and not written.startswith("0") and not fields.keys() & _WHOLE_DAY:
         return None
     # Two in the morning on "Tuesday night" is on Wednesday.
     return timedelta(hours=hour + 24 * (day_part == "NI" and hour < 6), minutes=int(found[2]))
@@ -95,11 +100,13 @@ def at_clock(day: Period, clock: timedelta, *, approximate: bool) -> Period | No
 
 
 def _is_offset(fields: Fields) -> bool:
-    return "FROM_NOW" in fields or "FROM_THEN" in fields
+    return bool(fields.keys() & {"FROM_NOW", "FROM_THEN", "AHEAD"})
 
 
 def _counted(fields: Fields, context: Context) -> Period:
     """Read "three days ago" or "two years later", which are round figures above a day."""
+    if "AHEAD" in fields:  # "через день" is "a day later" in a story, and else "in a day"
+        fields = {**fields, "FROM_THEN" if context.tense is Tense.PAST else "FROM_NOW": "1"}
     unit, (low, high) = unit_of(fields), count_of(fields)
     sign = int(fields.get("FROM_NOW") or fields["FROM_THEN"])
     if "FROM_THEN" in fields:
@@ -127,7 +134,7 @@ def _counted(fields: Fields, context: Context) -> Period:
 
 def _named(fields: Fields, context: Context) -> Period:
     if "NUMERIC_DATE" in fields:
-        return _numeric(fields["NUMERIC_DATE"], context)
+        return _numeric(fields["NUMERIC_DATE"], context, day_first="DAY_FIRST" in fields)
     if "CENTURY" in fields:
         return containing(datetime((int(fields["CENTURY"]) - 1) * 100, 1, 1), "century")
     if "DECADE" in fields:
@@ -136,6 +143,8 @@ def _named(fields: Fields, context: Context) -> Period:
         return _in_some_year(fields, context)
     if "WEEKDAY" in fields:
         return _weekday(fields, context)
+    if "DAY" in fields:
+        return _chosen(_in_nearby_months(int(fields["DAY"]), context), fields, context)
     unit = fields.get("UNIT", "day")
     if "STEP" in fields:
         origin = context.earlier_time(unit)
@@ -149,7 +158,7 @@ def _named(fields: Fields, context: Context) -> Period:
     return containing(shifted(context.now(), int(away), unit), unit)
 
 
-def _numeric(written: str, context: Context) -> Period:
+def _numeric(written: str, context: Context, *, day_first: bool) -> Period:
     numbers = re.findall(r"\d+", written)
     if len(numbers[0]) == 4:
         moment = datetime.fromisoformat("-".join(number.zfill(2) for number in numbers[:3]))
@@ -157,7 +166,9 @@ def _numeric(written: str, context: Context) -> Period:
             return containing(moment, "day")
         return containing(moment.replace(hour=int(numbers[3]), minute=int(numbers[4])), "minute")
     month, day = sorted(map(int, numbers[:2]))
-    if month != day <= 12:
+    if day_first and day <= 12:
+        day, month = map(int, numbers[:2])
+    elif month != day <= 12:
         raise ValueError("either number may be the month")
     return containing(datetime(_full_year(numbers[2], context), month, day), "day")
 
@@ -204,11 +215,17 @@ def _in_year(fields: Fields, year: int) -> Period:
         days = int(fields["LAST_DAY"]) - first.day + 1
         if days > 1:
             return Period(first, first.replace(day=int(fields["LAST_DAY"])) + DAY, f"P{days}D")
-    if "LAST_YEAR" in fields and (years := int(fields["LAST_YEAR"]) - year % 100 + 1) > 1:
-        return Period(first, shifted(first, years, "year"), f"P{years}Y")
-    if "LAST_YEAR" in fields:  # "2019-03" is a month
-        return containing(first.replace(month=int(fields["LAST_YEAR"])), "month")
+    if last := fields.get("LAST_YEAR"):
+        if (years := int(last) - year % 10 ** len(last) + 1) > 1:
+            return Period(first, shifted(first, years, "year"), f"P{years}Y")
+        return containing(first.replace(month=int(last)), "month")  # "2019-03"
     return containing(first, "day" if "DAY" in fields else "month" if "MONTH" in fields else "year")
+
+
+def _in_nearby_months(day: int, context: Context) -> Iterator[Period]:
+    for months in range(-2, 3):
+        with suppress(ValueError):  # that month is too short
+            yield containing(shifted(context.now(), months, "month").replace(day=day), "day")
 
 
 def _weekday(fields: Fields, context: Context) -> Period:
