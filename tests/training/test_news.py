@@ -1,5 +1,6 @@
 import random
 import shutil
+import unicodedata
 
 import pytest
 
@@ -79,9 +80,15 @@ def test_second_verb_shares_the_subject_of_the_first(read):
     assert frames(document)["сховав"] == {"ARG0": "Водій", "ARG1": "авто"}
 
 
-def test_file_saved_on_windows_reads_the_same(read):
+def test_empty_file_is_refused(read):
+    with pytest.raises(InputError, match="no sentence"):
+        read("\n")
+
+
+def test_file_saved_on_another_system_reads_the_same(read):
     plain = f"{SEARCH}\n\n{SEARCH}\n"
     assert read("\ufeff" + plain.replace("\n", " \r\n")) == read(plain)
+    assert read(unicodedata.normalize("NFD", plain)) == read(plain)
 
 
 @pytest.mark.parametrize(

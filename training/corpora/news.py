@@ -5,6 +5,7 @@ language's function words, by the conventions of the English corpora.
 """
 
 import tomllib
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,9 +79,12 @@ def read_news(path: Path, *, held_out: bool) -> list[Annotated]:
     settings = tomllib.loads(path.with_suffix(".toml").read_text(encoding="utf-8"))
     classes = {word: name for name, words in settings["words"].items() for word in words.split()}
     grammar = Grammar(classes, settings["noun_first"])
+    text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
+    if not text.strip():
+        raise InputError(path, "it holds no sentence. Write some, or remove the file.")
     paragraphs: list[list[tuple[int, str]]] = [[]]
     count = 0
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), start=1):
+    for number, line in enumerate(text.splitlines(), start=1):
         if not line.strip():
             paragraphs.append([])
             continue
