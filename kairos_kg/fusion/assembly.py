@@ -30,7 +30,7 @@ def cluster_ids(clusters: Sequence[Cluster]) -> list[str]:
 class Assembly:
     """The documents that belong to a case, and all their mentions, clustered by id.
 
-    `carried` gives the subject of each verb that only says that its subject happened.
+    `carried` maps each verb that only says that another event happened to that event's mention.
     """
 
     case: str
@@ -54,10 +54,10 @@ class Assembly:
         (only,) = salient
         participants = sum(only.source.filler(argument) is not None for argument in only.stated)
         typed = self.typed[only.iri].qnode != OCCURRENCE or bool(only.event.label)
-        return typed or only.in_lead or participants >= 2 or only in self._subjects
+        return typed or only.in_lead or participants >= 2 or only in self._vouched_for
 
     @cached_property
-    def _subjects(self) -> set[CaseMention]:
+    def _vouched_for(self) -> set[CaseMention]:
         return set(self.carried.values())
 
     def graph(self, found: Mapping[str, TypedMention] | None = None) -> GraphG:

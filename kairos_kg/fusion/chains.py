@@ -18,6 +18,7 @@ from kairos_kg.model.stems import stems
 
 _SMALL_WORDS = frozenset({"the", "of", "and", "for", "s"})
 _NATURES = {type_iri("Q215627"): "a person", type_iri("Q17334923"): "a place"}
+_THINGS = frozenset(map(type_iri, ("Q17334923", "Q223557", "Q378078")))
 _SURE_NATURE = 0.9
 _SPELLINGS = 30  # of one key, beyond which the rarest are not compared
 Name = tuple[str, ...]
@@ -56,6 +57,7 @@ class Chain:
 
 
 Chains = Mapping[tuple[Source, int], Chain]
+_Filled = tuple[tuple[int | str, ...], float | None, Chain]
 
 
 class Bond(IntEnum):
@@ -160,11 +162,12 @@ def _by_role(chains: Chains, clusters: Sequence[Cluster]) -> Iterator[tuple[Hash
     """Unnamed chains with one noun, in one role of one event.
 
     "12 people" and a later "15 people" stay apart, so that each count keeps its source. Bare
-    "people" joins the first.
+    "people" joins the first. A gloss may pick another noun ("stores", "shops"), so across languages
+    it is enough that they have one count, or are the one thing that the event befell.
     """
     first_count: dict[Hashable, float | None] = {}
     for number, cluster in enumerate(clusters):
-        filled = []
+        filled: list[_Filled] = []
         for mention in cluster:
             for argument in mention.stated:
                 entity = mention.source.filler(argument)
@@ -177,3 +180,23 @@ def _by_role(chains: Chains, clusters: Sequence[Cluster]) -> Iterator[tuple[Hash
                     filled.append((place, count, chain))
         for place, count, chain in filled:
             yield (place, count or first_count.get(place)), chain
+        if any(chain.glossed for *_, chain in filled):
+            yield from _across_languages(filled)
+
+
+def _across_languages(filled: Sequence[_Filled]) -> Iterator[tuple[Hashable, Chain]]:
+    """A document that names two fillers says that they are two, and English nouns mean it too."""
+    keyed = defaultdict(list)
+    for (number, slot, *noun), count, chain in filled:
+        if count or (slot == "A1" and _is_thing(chain.main)):
+            keyed[number, slot, count].append((chain, tuple(noun)))
+    for key, group in keyed.items():
+        nouns = defaultdict(set)
+        for chain, own in group:
+            nouns[chain.source if chain.glossed else None].add(own)
+        if key[-1] or all(len(each) == 1 for each in nouns.values()):
+            yield from ((key, chain) for chain, _ in group)
+
+
+def _is_thing(mention: EntityMention) -> bool:
+    return bool(mention.typings) and mention.typings[0].qnode in _THINGS

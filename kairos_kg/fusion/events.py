@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
+from kairos_kg.fusion.carriers import lent_arguments
 from kairos_kg.fusion.clauses import describe, describe_as_written
 from kairos_kg.fusion.event_types import OCCURRENCE
-from kairos_kg.fusion.roles import place_role, role_names
-from kairos_kg.fusion.sources import CaseMention, Cluster, Source, is_person
+from kairos_kg.fusion.roles import role_in_slot, role_names
+from kairos_kg.fusion.sources import CaseMention, Cluster, Source
 from kairos_kg.model.evidence import ArgumentMention
 from kairos_kg.model.graph import Argument, Event
 from kairos_kg.model.names import last_name
@@ -150,10 +151,8 @@ def _roles(
         for argument, role in zip(mention.event.arguments, names, strict=True):
             yield mention.source, argument, role
     for verb in carriers:
-        for argument in verb.stated:
-            entity = verb.source.filler(argument)
-            if slot_of(argument.name) in ("A1", "loc") and entity and not is_person(entity):
-                yield verb.source, argument, place_role(definition)
+        for argument, slot in lent_arguments(verb):
+            yield verb.source, argument, role_in_slot(slot, definition)
 
 
 def _arguments(event: Iri, roles: Iterator[_Role], fillers: Fillers) -> tuple[Argument, ...]:

@@ -35,9 +35,10 @@ def role_names(mention: CaseMention, definition: TypeDefinition | None) -> tuple
     )
 
 
-def place_role(definition: TypeDefinition | None) -> str:
+def role_in_slot(slot: str, definition: TypeDefinition | None) -> str:
     roles = definition.roles if definition and definition.qnode != OCCURRENCE else ()
-    return next((role.name for role in roles if slot_of(role.name) == "loc"), "AM_loc")
+    plain = slot if _NUMBERED.fullmatch(slot) else f"AM_{slot}"
+    return next((role.name for role in roles if slot_of(role.name) == slot), plain)
 
 
 def _slot_name(label: str) -> str:

@@ -67,7 +67,9 @@ def fuse(
     background = background_mentions(kept)
     mentions = [mention for source in kept for mention in source.mentions]
     rulings = Rulings(list(together), list(apart))
-    clusters = cluster_mentions(mentions, background, rulings, shipped_scorer(), encoder, cache)
+    clusters = cluster_mentions(
+        mentions, background, rulings, shipped_scorer(), encoder, cache, typed
+    )
     by_id = dict(zip(cluster_ids(clusters), clusters, strict=True))
     verbs = carried(kept, set(rulings.apart))
     assembly = Assembly(case, kept, list(aside), by_id, background, verbs, typed, TypeIndex(draft))

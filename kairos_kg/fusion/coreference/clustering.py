@@ -6,7 +6,7 @@ then the largest clusters together.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ from scipy.spatial.distance import squareform
 from kairos_kg.encoders.sentences import SentenceEncoder, Vectors
 from kairos_kg.encoders.vectors import VectorCache
 from kairos_kg.fusion.coreference.conflicts import (
+    other_categories,
     other_counts,
     other_days,
     other_kinds,
@@ -25,8 +26,10 @@ from kairos_kg.fusion.coreference.conflicts import (
 )
 from kairos_kg.fusion.coreference.features import Rows, profiles
 from kairos_kg.fusion.coreference.scorer import Scorer
+from kairos_kg.fusion.coreference.wording import common_wording
 from kairos_kg.fusion.sources import CaseMention, Cluster
 from kairos_kg.model.evidence import LinkKind
+from kairos_kg.model.typed_mentions import TypedMention
 from kairos_kg.model.vocabulary import Iri
 
 POOL = 800
@@ -53,11 +56,16 @@ def cluster_mentions(
     scorer: Scorer,
     encoder: SentenceEncoder,
     cache: VectorCache,
+    typed: Mapping[Iri, TypedMention] | None = None,
 ) -> list[Cluster]:
-    """Every mention in one cluster. Clusters, and the mentions in each, keep the given order."""
+    """Every mention in one cluster. Clusters, and the mentions in each, keep the given order.
+
+    Their types, if given, help to compare mentions across languages.
+    """
     if not mentions:
         return []
-    known, facts = profiles(mentions, encoder, cache), particulars(mentions, background)
+    known = profiles(mentions, encoder, cache, common_wording(mentions, typed) if typed else {})
+    facts = particulars(mentions, background)
     row = {mention.iri: number for number, mention in enumerate(mentions)}
     together, apart = (
         [(row[one], row[other]) for one, other in sorted(pairs) if one in row and other in row]
@@ -67,7 +75,7 @@ def cluster_mentions(
 
     def affinities(pool: Rows) -> Vectors:
         found = scorer.chances(known, pool)
-        for unlike in (other_kinds, other_labels, other_places, other_counts):
+        for unlike in (other_kinds, other_labels, other_places, other_counts, other_categories):
             found[unlike(facts, pool)] = _UNLIKE
         found[other_days(facts, pool)] = _OTHER_DAY
         return found

@@ -21,7 +21,10 @@ Flags = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Particulars:
-    """A row for each mention. Its event lies between the days `first` and `last`, where known."""
+    """A row for each mention. Its event lies between the days `first` and `last`, where known.
+
+    `category` is 0 where it is in doubt.
+    """
 
     first: Days
     last: Days
@@ -33,6 +36,9 @@ class Particulars:
     count: Days
     counted: csr_array
     label: Rows
+    foreign: Flags
+    category: Rows
+    word: Rows
 
 
 def particulars(
@@ -50,6 +56,9 @@ def particulars(
         places=bags(map(_place_names, mentions)),
         count=np.array([number for number, _ in counts]),
         label=numbered(mention.event.label for mention in mentions),
+        foreign=np.array([mention.foreign for mention in mentions]),
+        category=numbered(["", *map(_category, mentions)])[1:],
+        word=numbered(mention.sense_word for mention in mentions),
         counted=bags(words for _, words in counts),
         surroundings=bags(name_stems(m.event.sentence.of(m.source.text)[:1000]) for m in mentions),
     )
@@ -87,6 +96,17 @@ def other_labels(known: Particulars, pool: Rows) -> Flags:
     """One document's annotation gives them different types."""
     together = known.document[pool][:, None] == known.document[pool][None, :]
     return np.asarray(together & (known.label[pool][:, None] != known.label[pool][None, :]))
+
+
+def other_categories(known: Particulars, pool: Rows) -> Flags:
+    """ "Killed" and "destroyed". In a translation, all their context is alike regardless."""
+    kind, word, foreign = known.category[pool], known.word[pool], known.foreign[pool]
+    differ = (kind[:, None] != kind) & (word[:, None] != word) & np.outer(kind > 0, kind > 0)
+    return np.asarray(differ & (foreign[:, None] | foreign))
+
+
+def _category(mention: CaseMention) -> str:
+    return mention.event.category if mention.event.category_confidence > 0.5 else ""
 
 
 def _count(mention: CaseMention) -> tuple[float, list[str]]:

@@ -1,6 +1,6 @@
 """What two event mentions have in common. Each is described once; a pair costs only arithmetic."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,8 +43,13 @@ class Profiles:
 
 
 def profiles(
-    mentions: Sequence[CaseMention], encoder: SentenceEncoder, cache: VectorCache
+    mentions: Sequence[CaseMention],
+    encoder: SentenceEncoder,
+    cache: VectorCache,
+    wording: Mapping[CaseMention, CaseMention] | None = None,
 ) -> Profiles:
+    """`wording` gives, for some mentions, another whose trigger is to stand for theirs."""
+    worded = [(wording or {}).get(mention, mention) for mention in mentions]
     sources = list(dict.fromkeys(mention.source for mention in mentions))
     texts = [source.text[:_DOCUMENT] for source in sources]
     documents = [bags(map(stems, texts)), bags(map(name_stems, texts))]
@@ -69,7 +74,7 @@ def profiles(
         arguments("ARGM-LOC"),
         arguments("ARGM-TMP"),
     ]
-    words = [*(m.lemma for m in mentions), *(m.sense_word for m in mentions)]
+    words = [*(m.lemma for m in worded), *(m.sense_word for m in worded)]
     lemmas, senses = np.split(word_vectors(words, encoder, cache), 2)
     return Profiles(
         words=lemmas,
@@ -77,9 +82,9 @@ def profiles(
         signatures=_signatures(mentions),
         signer=numbered(m.foreign for m in mentions),
         keys=[
-            numbered(m.trigger for m in mentions),
-            numbered(" ".join(stems(m.lemma)) for m in mentions),
-            numbered(m.event.roleset or m.lemma for m in mentions),
+            numbered(m.trigger for m in worded),
+            numbered(" ".join(stems(m.lemma)) for m in worded),
+            numbered(m.event.roleset or m.lemma for m in worded),
         ],
         contexts=[bags(map(context, mentions)) for context in contexts],
         traits=np.array([_traits(mention) for mention in mentions], np.float32),
