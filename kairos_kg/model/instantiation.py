@@ -68,10 +68,13 @@ class Binding(Resource):
 
 @dataclass(frozen=True, kw_only=True)
 class Match(Resource):
+    """`weight` is the belief in its event over the ordinary, by which `confidence` was weighed."""
+
     iri: Iri
     event: Annotated[Iri, K.matchedEvent]
     step: Annotated[Iri, K.matchedStep]
     confidence: float
+    weight: Annotated[float | None, K.beliefWeight] = None
     pinned: bool = False
     bindings: Annotated[tuple[Binding, ...], K.binding] = ()
     signals: Annotated[tuple[Signal, ...], K.signal] = ()

@@ -14,14 +14,14 @@ from kairos_kg.model.mapping import Statement
 from kairos_kg.model.vocabulary import PREFIXES, RDF, SH, Iri
 
 
-def rule_file(stratum: str) -> Path:
-    return package_folder("kairos_rules") / "closures" / f"{stratum}.ttl"
+def rule_file(stratum: str, folder: str = "closures") -> Path:
+    return package_folder("kairos_rules") / folder / f"{stratum}.ttl"
 
 
 @cache
-def _update(stratum: str) -> str:
+def _update(stratum: str, folder: str) -> str:
     """A stratum's rules as one update. The caller's data holds only nodes that they target."""
-    quads = pyoxigraph.parse(path=rule_file(stratum))
+    quads = pyoxigraph.parse(path=rule_file(stratum, folder))
     rules = [str(quad.object.value) for quad in quads if quad.predicate == SH.construct]
     return ";\n".join(re.sub(r"\bCONSTRUCT\b", "INSERT", rule, count=1) for rule in rules)
 
@@ -36,11 +36,11 @@ class Scratch:
     def copy(self) -> "Scratch":
         return Scratch(self.store)
 
-    def close(self, stratum: str) -> None:
+    def close(self, stratum: str, folder: str = "closures") -> None:
         """Apply a stratum's rules until they add nothing."""
         size = None
         while size != (size := len(self.store)):
-            self.store.update(_update(stratum), prefixes=PREFIXES)
+            self.store.update(_update(stratum, folder), prefixes=PREFIXES)
 
     def mark(self, nodes: Iterable[Iri], rdf_class: NamedNode) -> None:
         self.store.extend(Quad(NamedNode(node), RDF.type, rdf_class) for node in nodes)

@@ -2,6 +2,7 @@
 
 from pyoxigraph import NamedNode
 
+from kairos_kg.model.conflicts import Assessment, Trusts
 from kairos_kg.model.corrections import Corrections
 from kairos_kg.model.errors import NotFoundError
 from kairos_kg.model.evidence import Evidence
@@ -39,6 +40,16 @@ def read_inference(draft: Draft, case: str) -> Inference | None:
 def read_corrections(draft: Draft, case: str) -> Corrections:
     graph, iri = case_graph(case, Content.CORRECTIONS), mint(case_iri(case), "corrections")
     return draft.read(Corrections, graph, iri)
+
+
+def read_trusts(draft: Draft, case: str) -> Trusts:
+    return draft.read(Trusts, case_graph(case, Content.TRUST), mint(case_iri(case), "trusts"))
+
+
+def read_assessment(draft: Draft, case: str) -> Assessment | None:
+    """None for a case that was stored before conflicts were looked for, and not run since."""
+    graph, iri = case_graph(case, Content.ASSESSMENT), mint(case_iri(case), "assessment")
+    return draft.read(Assessment, graph, iri) if draft.entry(graph) else None
 
 
 def document_names(draft: Draft, case: str) -> list[str]:

@@ -32,6 +32,8 @@ class Content(StrEnum):
     LINKING = "linking"
     REFERENCE = "reference"
     CORRECTIONS = "corrections"
+    TRUST = "trust"
+    ASSESSMENT = "assessment"
     INSTANTIATION = "instantiation"
     INFERRED = "inferred"
     CHANGES = "changes"
