@@ -23,6 +23,7 @@ from kairos_kg.model.stems import stems
 SAME_STORY = 0.3
 SAME_SUBJECT = 0.24
 _YEARS_APART = -0.08
+_FEWEST_WORDS = 30
 _BODY = 5000
 _BLOCK = 1000
 
@@ -34,6 +35,7 @@ def set_aside(
     cache: VectorCache,
 ) -> list[Source]:
     """The documents to keep out of graph G. One that is `confirmed`, by name, never is."""
+    sources = [source for source in sources if _says_enough(source)]
     if len(sources) < 3:
         return []
     one, other, alike = map(np.concatenate, zip(*_alike(sources, encoder, cache), strict=True))
@@ -49,6 +51,13 @@ def set_aside(
     central = 2 * weights[story] >= weights.max()
     kept = set(one[central[other]].tolist())
     return [s for number, s in enumerate(sources) if number not in kept and s.name not in confirmed]
+
+
+def _says_enough(source: Source) -> bool:
+    """A photograph or a short clip has too few words to show that it is about something else."""
+    passages = source.evidence.passages
+    said = (source.words(each.span) for each in passages if each.locator.channel.verbal)
+    return not passages or len(" ".join(said).split()) >= _FEWEST_WORDS
 
 
 def _alike(
