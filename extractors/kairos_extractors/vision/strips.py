@@ -58,7 +58,7 @@ def _dark_lines(grey: Grey, drawn: bool) -> Iterator[Strip]:
     letters = np.flatnonzero((height >= _SMALLEST) & fits & ~swatch)
     for members in _lines(boxes[letters]):
         own = letters[members]
-        if not drawn and not _regular(boxes[own]):
+        if (filled[own] > 0.8).all() or not (drawn or _regular(boxes[own])):  # ticks, or leaves
             continue
         own = np.union1d(own, _marks(boxes, around(map(Box._make, boxes[own].tolist()))))
         box = around(map(Box._make, boxes[own].tolist()))

@@ -16,7 +16,10 @@ from kairos_extractors.vision.strips import Strip
 from kairos_kg.model.errors import ModelError
 from kairos_kg.model.media import Box
 
-LANGUAGES = ("eng", "spa", "rus", "ukr")
+# The first to read a word well has it, and only Spanish keeps the accents of Latin letters.
+LANGUAGES = ("spa", "eng", "rus", "ukr")
+_SCRIPTS = {"[A-zÀ-ÿ]": LANGUAGES[:2], "[Ѐ-ӿ]": LANGUAGES[2:]}
+_SURE, _BEYOND_DOUBT = 0.85, 0.94
 _HEIGHT, _ROW, _MARGIN = 36, 64, 24  # pixels of the sheet that the strips are pasted on
 _WIDEST = 8000
 _SECONDS = 300
@@ -78,7 +81,25 @@ class Tesseract:
             return []
         if not self.installed[1:]:
             raise ModelError(f'the program "{self.program}" is missing. {_REMEDY}')
-        languages = "+".join(self.installed[1:])
+        labels = self._read(strips, self.installed[1:])
+        # One short word may be read in the wrong script, as "MockBa". The picture's others tell.
+        for letters, codes in _SCRIPTS.items():
+            sure = (own.text for own in labels.values() if own.confidence >= _SURE)
+            doubtful = [
+                row
+                for row, own in labels.items()
+                if own.confidence < _BEYOND_DOUBT and re.search(rf"(?!{letters})[^\W\d]", own.text)
+            ]
+            usable = [code for code in codes if code in self.installed]
+            if doubtful and usable and any(re.search(f"{letters}{{3}}", text) for text in sure):
+                for place, new in self._read([strips[row] for row in doubtful], usable).items():
+                    if new.confidence >= labels[doubtful[place]].confidence:
+                        labels[doubtful[place]] = new
+        everything = "".join(label.text for label in labels.values())
+        return [Label(_in_one_script(label.words, everything)) for label in labels.values()]
+
+    def _read(self, strips: Sequence[Strip], codes: Sequence[str]) -> dict[int, Label]:
+        languages = "+".join(codes)
         sheet, scales = _sheet(strips)
         options = "--psm", "6", "--dpi", "300", "-c", "tessedit_do_invert=0"
         table = self._call(
@@ -95,7 +116,7 @@ class Tesseract:
                 size = min(max(round(int(width) / scale), 1), box.width - start)
                 own = Box(box.x + start, box.y, size, box.height)
                 rows[row].append(Word(text.strip(), own, float(confidence) / 100))
-        return [Label(_in_one_script(words)) for words in rows if words]
+        return {row: Label(tuple(words)) for row, words in enumerate(rows) if words}
 
     def _call(self, *arguments: str, given: bytes = b"") -> str:
         try:
@@ -128,17 +149,20 @@ def _sheet(strips: Sequence[Strip]) -> tuple[bytes, list[float]]:
     return data.getvalue(), scales
 
 
-def _in_one_script(words: Sequence[Word]) -> tuple[Word, ...]:
-    """Tesseract picks a language for each word, and "на" or "CAP" looks alike in either script."""
-    telling = re.sub(f"[{_LATIN}{_CYRILLIC}]", "", "".join(word.text for word in words))
-    cyrillic = len(re.findall("[Ѐ-ӿ]", telling)) > len(re.findall("[A-Za-z]", telling))
-    wrong, right = (_LATIN, _CYRILLIC) if cyrillic else (_CYRILLIC, _LATIN)
-    if not any(map(str.isalpha, telling)):
+def _in_one_script(words: Sequence[Word], everything: str) -> tuple[Word, ...]:
+    """Words such as "на" and "May" look alike in either script: the line or the picture decides."""
+    line = "".join(word.text for word in words)
+    if not (lean := _cyrillic_lead(line) or _cyrillic_lead(everything)):
         return tuple(words)
-    foreign = re.compile("[A-Za-z]" if cyrillic else "[Ѐ-ӿ]")
-    mended = (
-        word._replace(text=word.text.translate(str.maketrans(wrong, right))) for word in words
-    )
+    table = str.maketrans(_LATIN, _CYRILLIC) if lean > 0 else str.maketrans(_CYRILLIC, _LATIN)
+    foreign = re.compile("[A-Za-z]" if lean > 0 else "[Ѐ-ӿ]")
     return tuple(
-        word if foreign.search(new.text) else new for word, new in zip(words, mended, strict=True)
+        word if foreign.search(text := word.text.translate(table)) else word._replace(text=text)
+        for word in words
     )
+
+
+def _cyrillic_lead(text: str) -> int:
+    """Among the letters that have no twin in the other script."""
+    telling = re.sub(f"[{_LATIN}{_CYRILLIC}]", "", text)
+    return len(re.findall("[Ѐ-ӿ]", telling)) - len(re.findall("[A-Za-z]", telling))

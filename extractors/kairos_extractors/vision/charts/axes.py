@@ -104,22 +104,34 @@ def words_below(grey: Grey, labels: Sequence[Label], y: int, left: int, read: Re
     return _first_rows([own for own in labels if centre(own.box)[1] > y and right(own.box) > left])
 
 
+def rows_of(labels: Sequence[Label]) -> list[list[Label]]:
+    """From the top down, each from left to right."""
+    rows: list[list[Label]] = []
+    for label in sorted(labels, key=lambda own: centre(own.box)[1]):
+        if not rows or centre(label.box)[1] > bottom(rows[-1][0].box):
+            rows.append([])
+        rows[-1].append(label)
+    return [sorted(row, key=lambda own: own.box.x) for row in rows]
+
+
 def _first_rows(labels: Sequence[Label]) -> list[Word]:
     """The first row, and the second lines of its labels, but not the axis's title."""
     if not labels:
         return []
-    first = min(labels, key=lambda label: label.box.y).box
-    row = sorted((own for own in labels if own.box.y < centre(first)[1]), key=lambda own: own.box.x)
+    rows = rows_of(labels)
+    row = next(own for own in rows if 2 * len(own) > max(map(len, rows)))
     below = [
         own
         for own in labels
         if own not in row
         and any(
-            own.box.y - bottom(above.box) < 0.2 * own.box.height
+            -own.box.height < own.box.y - bottom(above.box) < 0.2 * own.box.height
             and abs(centre(own.box)[0] - centre(above.box)[0]) < 3
             for above in row
         )
     ]
+    if len(below) == 1 and abs(centre(below[0].box)[0] - centre(row[len(row) // 2].box)[0]) < 3:
+        below = []
     return [word for label in (*row, *below) for word in label.words]
 
 

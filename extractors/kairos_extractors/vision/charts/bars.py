@@ -110,7 +110,7 @@ def _numbers(
     if scale is None or scale.slope > 0:
         if (scale := _implied_scale(layout, printed)) is None:
             return {}
-    elif abs(scale.at(layout.baseline) / scale.slope) <= _NEAR + 1:
+    elif abs(scale.at(layout.baseline) / scale.slope) <= 1.5:
         # The baseline is where zero is, more exactly than the middle of the label "0".
         scale = replace(scale, offset=-scale.slope * layout.baseline)
     found: dict[_Bar, tuple[Number, bool, Word | None]] = {}
@@ -187,12 +187,20 @@ def _names(
 
 
 def _words_beside(labels: Sequence[Label], whole: Box) -> list[Word]:
-    """The column of labels to the left of lying bars, stood upright."""
-    left = [
-        label
+    """The column of labels to the left of lying bars, stood upright, without the axis's ticks."""
+    rows = [
+        Label(words)
         for label in labels
-        if right(label.box) <= whole.x + _NEAR and whole.y <= centre(label.box)[1] <= bottom(whole)
+        if whole.y <= centre(label.box)[1] <= bottom(whole)
+        if (words := tuple(own for own in label.words if _names_a_bar(own, whole.x)))
     ]
-    edge = max(left, key=lambda label: label.box.width).box.x if left else 0
-    own = (label for label in left if right(label.box) > edge)
-    return [Word(label.text, _upright(label.box, True), label.confidence) for label in own]
+    edge = max(rows, key=lambda label: label.box.width).box.x if rows else 0
+    return [
+        Word(label.text.rstrip("-–—|"), _upright(label.box, True), label.confidence)
+        for label in rows
+        if right(label.box) > edge
+    ]
+
+
+def _names_a_bar(word: Word, axis: int) -> bool:
+    return centre(word.box)[0] < axis - 2 * _NEAR and any(map(str.isalnum, word.text))

@@ -14,7 +14,7 @@ from kairos_extractors.vision.tesseract import Label, Word
 from kairos_kg.encoders.pictures import Picture
 from kairos_kg.model.media import Box
 
-_VIVID = 60
+_VIVID = 38
 _HUES = 36
 _THICKEST = 14  # pixels, markers included
 
@@ -33,8 +33,8 @@ def read_curves(
         *(int(np.flatnonzero(mask.any(axis=1))[-1]) for _, mask in curves),
     )
     left = min(right(tick.box) for tick in scale.ticks)
-    keys = {name for name, _ in curves}
-    free = [label for label in labels if label.text not in keys]
+    keys = {name.rpartition(" ")[2] for name, _ in curves}
+    free = [label for label in labels if label.words[-1].text not in keys]
     values = []
     for mark in _marks(words_below(grey, free, lowest, left, read)):
         for name, mask in curves:

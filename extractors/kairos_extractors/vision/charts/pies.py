@@ -90,5 +90,5 @@ def _value(share: float, key: Label | None, near: Sequence[Label], box: Box) -> 
         " ".join(word.text for word in own.words if "%" not in word.text).rstrip(",:")
         for own in ([key] if key else near)
     )
-    name = next((own for own in names if own), "")
+    name = next((own for own in names if sum(map(str.isalnum, own)) > 1), "")
     return Value(name, "", stated[0] if stated else Number(round(share, 1), "%"), box, not stated)

@@ -82,9 +82,11 @@ def find_patches(picture: Picture) -> list[Patch]:
 
 def named_by(key: Box, labels: Sequence[Label]) -> Label | None:
     """The words just to the right of a legend's key."""
+    # A line with a marker may have been read as "-o-" before its name.
+    rests = (tuple(w for w in own.words if centre(w.box)[0] > right(key)) for own in labels)
     beside = (
         label
-        for label in labels
+        for label in map(Label, filter(None, rests))
         if label.box.y <= centre(key)[1] <= bottom(label.box)
         and key.height < 2 * label.box.height
         and -3 <= label.box.x - right(key) < 2 * label.box.height
