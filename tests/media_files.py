@@ -6,7 +6,8 @@ import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-RATE = 16_000
+from tests.extractors.speech.sounds import RATE, joined, silence, spoken
+
 _SOUND_CODECS = {
     ".wav": "pcm_s16le", ".mp3": "libmp3lame", ".flac": "flac", ".ogg": "libopus",
     ".webm": "libopus", ".mkv": "flac",
@@ -75,3 +76,13 @@ def write_recording(
 def cut(path, share=0.6):
     path.write_bytes((data := path.read_bytes())[: int(len(data) * share)])
     return path
+
+
+def launch_video(path):
+    """NASA's photograph of a rocket, as scikit-image has it, with a caption and narration."""
+    from skimage.data import rocket
+
+    sound = joined(silence(1), spoken("The company launched a rocket on Monday."), silence(0.5))
+    picture = Image.fromarray(rocket()).resize((640, 426))
+    shot = captioned(picture, "Company launches a rocket from Florida"), len(sound) / RATE
+    return write_recording(path, sound, [shot])

@@ -7,7 +7,7 @@ from pathlib import Path
 from kairos_kg.formats.media.files import is_recording
 from kairos_kg.intake.inputs import Input
 from kairos_kg.intake.plugins import Plugins, checked, extracted
-from kairos_kg.intake.spoken_names import known_names, prompt_settings, would_hear_better
+from kairos_kg.intake.spoken_names import known_names, prompt_setting, would_hear_better
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
@@ -123,7 +123,7 @@ def _settings(task: Task, stamp: str, outcome: Outcome) -> tuple[str, ...]:
     """A media file that was read without one of its models is never taken to be up to date."""
     settings = [task.given.content, outcome.evidence.document.media_type]
     if task.given.media:
-        settings += f"file={task.given.content}", *prompt_settings(task.names)
+        settings += f"file={task.given.content}", prompt_setting(task.names)
         settings += [] if outcome.lacks else [f"whole={stamp}"]
     return tuple(settings)
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from itertools import pairwise
 
 from kairos_kg.model.evidence import Evidence
@@ -14,10 +13,11 @@ from kairos_kg.store.catalogue import Content, NamedGraph, thing_in
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.originals import is_media
 
-MOST_NAMES = 60
+MOST_NAMES = 1000
 _LONGEST_NAME = 4
 _SHORTEST_WORD = 4
-_MISHEARD = 0.65
+# How alike, in percent, what was heard must be to a name, with and without a capital.
+_LIKE_A_NAME, _LIKE_A_WORD = 70, 82
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]{2,})*")
 
 
@@ -43,25 +43,34 @@ def _name_in(phrase: str) -> str:
     return " ".join(words[capitals[0] : capitals[-1] + 1])
 
 
-def prompt_settings(names: Iterable[str]) -> list[str]:
+def prompt_setting(names: Iterable[str]) -> str:
     """Hashed, so that removing a document leaves none of its words behind."""
-    return sorted({f"prompted={fingerprint(name)[:6]}" for name in names})
+    return "prompted=" + " ".join(sorted(set(map(_hashed, names))))
+
+
+def _hashed(name: str) -> str:
+    return fingerprint(name)[:5]
 
 
 def would_hear_better(draft: Draft, entry: NamedGraph, names: Sequence[str]) -> bool:
     """Whether a name that is new since the transcript was made is in it, but spelt otherwise."""
-    if not (new := [name for name in names if prompt_settings([name])[0] not in entry.settings]):
+    prompted = set("".join(entry.setting("prompted")).split())
+    if not (new := [name for name in names if _hashed(name) not in prompted]):
         return False
+    from rapidfuzz import fuzz, process
+
     evidence = draft.read(Evidence, entry.iri, thing_in(entry.iri))
     spoken = (each.span for each in evidence.passages if each.locator.channel is Channel.SPEECH)
     words = [word for span in spoken for word in _WORD.findall(span.of(evidence.document.text))]
     # A name that is not known is often heard as two words.
-    heard = {
-        spelling.lower()
-        for word, following in pairwise([*words, ""])
-        if word[0].isupper()
-        for spelling in (word, word + following)
+    runs = {run for first, then in pairwise([*words, ""]) for run in (first, first + then)}
+    rivals = {
+        _LIKE_A_NAME: [run.lower() for run in runs if run[0].isupper()],
+        _LIKE_A_WORD: [run for run in runs if run[0].islower()],
     }
     sought = {word for name in new for word in name.lower().split() if len(word) >= _SHORTEST_WORD}
-    missing = sought - {word.lower() for word in words}
-    return any(get_close_matches(word, heard, 1, _MISHEARD) for word in missing)
+    return any(
+        process.extractOne(word, heard, scorer=fuzz.ratio, score_cutoff=likeness)
+        for word in sought - {word.lower() for word in words}
+        for likeness, heard in rivals.items()
+    )
