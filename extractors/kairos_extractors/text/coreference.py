@@ -43,7 +43,7 @@ class _Names:
         if not (name := self._names[mention]):
             return guess
         bearer = self._holders.get(name)
-        self._holders[name] = self._holders[name[-1:]] = mention
+        self._holders |= dict.fromkeys([name, *((word,) for word in name[1:])], mention)
         if bearer is not None or guess is None:
             return bearer
         borne = self._of_chain[chains[guess]]

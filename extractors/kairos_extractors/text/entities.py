@@ -48,7 +48,7 @@ def find_entities(reading: Reading, text: str) -> dict[int, EntityMention]:
             form=_form(reading, head),
             chain=chain,
             typings=entity_typings(reading, head),
-            quantity=quantity_of(span.of(text)),
+            quantity=quantity_of(span.of(text), reading.language),
             confidence=round(heads[head], 3),
         )
     return entities

@@ -45,11 +45,11 @@ def _lineages() -> dict[tuple[str, str], Lineage]:
 
 def classes_named(lemma: str) -> set[str]:
     """The tagger's classes that have a type for this head word."""
-    return {kind for kind in _classes() if lemma and (kind, lemma) in _lineages()}
+    return {kind for kind in entity_classes() if lemma and (kind, lemma) in _lineages()}
 
 
 @cache
-def _classes() -> frozenset[str]:
+def entity_classes() -> frozenset[str]:
     return frozenset(kind for kind, _ in _lineages())
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from kairos_extractors.text import arguments, frames, realis, timing
+from kairos_extractors.text.foreign.voice import with_roles_by_case
 from kairos_extractors.text.reading import Reading
 from kairos_extractors.text.triggers import Trigger
 from kairos_kg.model.evidence import EntityMention, EventMention, TimeMention
@@ -85,6 +86,8 @@ def _phrases(reading: Reading, triggers: Sequence[Trigger]) -> dict[Trigger, lis
     }
     found = frames.phrases(reading, sorted({*(t.predicate for t in triggers), *carriers.values()}))
     phrases = {trigger: list(found[trigger.predicate]) for trigger in triggers}
+    if reading.foreign:
+        phrases = {t: with_roles_by_case(reading, t, own) for t, own in phrases.items()}
     for trigger, verb in carriers.items():
         for phrase in found[verb]:
             if (reading.lemmas[verb], phrase.label) == ("last", "ARG2"):

@@ -15,8 +15,11 @@ from kairos_extractors.text.foreign.carrying import read_foreign
 from kairos_extractors.text.foreign.glosses import find_glosses
 from kairos_extractors.text.foreign.senses import Senses
 from kairos_extractors.text.language import LANGUAGES
+from kairos_extractors.text.lexicon import lexicon_paths, read_lexicon
+from kairos_extractors.text.lexicon_rules import Lexicon, framed, with_triggers
 from kairos_extractors.text.links import find_links
 from kairos_extractors.text.reading import Reading, read
+from kairos_extractors.text.relations import find_relations
 from kairos_extractors.text.segmentation import Segments, segment
 from kairos_extractors.text.times import find_times
 from kairos_extractors.text.triggers import Trigger, find_triggers, make_triggers
@@ -36,20 +39,29 @@ class TextExtractor:
 
     `weights` (or $KAIROS_TAGGER) is a file that `training.tagger` wrote. `encoder` (or
     $KAIROS_TAGGER_ENCODER) is a folder with a copy of its base model, for use without the hub.
+    `lexicon` (or $KAIROS_LEXICON) adds a team's own triggers and role patterns.
     """
 
     language: ClassVar[str] = "en"
     _setting: ClassVar[str] = "KAIROS_TAGGER"
     _shipped: ClassVar[Path] = ENGLISH_WEIGHTS
 
-    def __init__(self, weights: Path | None = None, encoder: str | None = None) -> None:
+    def __init__(
+        self, weights: Path | None = None, encoder: str | None = None, lexicon: Path | None = None
+    ) -> None:
         self._weights = weights or Path(os.environ.get(self._setting) or self._shipped)
         self._encoder = encoder or os.environ.get(f"{self._setting}_ENCODER") or None
+        self._lexicon_paths = [lexicon] if lexicon else lexicon_paths()
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the evidence for a document might. No model is loaded."""
-        return fingerprint(self._model, self.language, code_fingerprint("kairos_extractors"))
+        code = code_fingerprint("kairos_extractors")
+        return fingerprint(self._model, self.language, code, self._lexicon.entries)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(read_lexicon(*self._lexicon_paths), self.language)
 
     @cached_property
     def _model(self) -> str:
@@ -67,10 +79,14 @@ class TextExtractor:
         if not segments.words:
             return Evidence(document=document)
         reading = self._read(segments)
+        listed = self._lexicon.triggers(reading) if triggers is None else {}
         found = find_triggers(reading) if triggers is None else _given(reading, document, triggers)
+        found = with_triggers(found, listed)
         entities = find_entities(reading, document.text)
-        times = find_times(document.text, document.date)
+        times = find_times(document.text, document.date, self.language)
         events = describe_events(reading, found, entities, times, document.date)
+        for trigger, frame in listed.items():
+            events[trigger.head] = framed(reading, trigger, frame, events[trigger.head], entities)
         return Evidence(
             document=document,
             sentences=tuple(reading.span(sentence) for sentence in segments.sentences),
@@ -78,6 +94,7 @@ class TextExtractor:
             entities=tuple(entities.values()),
             times=times,
             links=find_links(reading, events),
+            relations=find_relations(reading, entities),
             glosses=find_glosses(reading, {*entities, *events}) if reading.foreign else (),
         )
 

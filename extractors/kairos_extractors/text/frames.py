@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kairos_extractors.text.lemmas import choose_lemma
 from kairos_extractors.text.reading import Reading, softmax
 from kairos_kg.encoders.tagger_input import Floats, Integers, sentence_rows
 
@@ -27,6 +28,8 @@ def roleset(reading: Reading, word: int) -> str:
     """The likeliest sense of a word; empty if PropBank does not know the word."""
     spec = reading.tagger.spec
     lemma = reading.lemmas[word]
+    if reading.foreign and lemma not in spec.senses:  # "shelling"
+        lemma = choose_lemma(lemma, "VERB", ())
     # A verb's own form may be another predicate, as "broke" and "shot" are.
     form = lemma if reading.pos[word] == "VERB" and lemma in spec.senses else reading.english[word]
     candidates = spec.candidates(form, lemma if lemma in spec.senses else _BRITISH.sub("z", lemma))

@@ -46,6 +46,7 @@ class Language:
     place_adjectives: str = ""
     enclitics: Mapping[str, str] = field(default_factory=dict)
     reflexive: str = ""
+    until: str = ""
     marks_people: str = ""
     adjectives_follow: bool = False
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kairos_extractors.text.language import Splitting, splitting_of
+from kairos_extractors.text.language import Splitting, fold, splitting_of
 
 _STOPS = frozenset({".", "!", "?", "...", "…"})
 _CLOSERS = frozenset({'"', "'", "''", "”", "’", ")", "]", "»"})
@@ -46,6 +46,11 @@ def segment(text: str, language: str = "en") -> Segments:
     starts = [0, *_sentence_starts(text, offsets, words, splitting), len(words)]
     sentences = tuple(range(a, b) for a, b in pairwise(starts) if a < b)
     return Segments(offsets, words, sentences)
+
+
+def folded_words(phrase: str, language: str) -> tuple[str, ...]:
+    """A dictionary's phrase, split as a text is, and folded."""
+    return tuple(map(fold, splitting_of(language).word.findall(phrase)))
 
 
 def _sentence_starts(

@@ -6,12 +6,14 @@ from itertools import dropwhile
 
 import numpy as np
 
+from kairos_extractors.text.entity_types import classes_named
 from kairos_extractors.text.foreign.word import Kind
 from kairos_extractors.text.reading import Reading
 from kairos_kg.encoders.tagger_input import Floats
 
 LIGHT_VERBS = frozenset({"be", "become", "do", "get", "give", "have", "keep", "make", "take"})
 _FUNCTION_WORDS = frozenset({"ADP", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"})
+_NO_EVENTS = frozenset({"organization", "person", "place"})
 _LONGEST_GAP = 6
 _NEWSWORTHY = 0.2
 _IN_NEWS = 0.9
@@ -71,9 +73,17 @@ def _in_whole_phrases(reading: Reading, groups: Iterable[list[int]]) -> Iterable
         words = {word for own in group for word in reading.phrase(own)}
         while whole and not words.isdisjoint(whole[-1]):
             words.update(whole.pop())
-        if any(reading.foreign[word].kind not in {Kind.SMALL, Kind.ABSORBED} for word in words):
+        if any(_may_name_event(reading, word) for word in words):
             whole.append(sorted(words))
     return whole
+
+
+def _may_name_event(reading: Reading, word: int) -> bool:
+    """Not if the dictionary of its language has it for a small word, a person or a place."""
+    own, lemma = reading.foreign[word], reading.lemmas[word]
+    thing = own.pos == "NOUN" and lemma not in reading.tagger.spec.senses
+    classes = {own.named} if own.named else classes_named(lemma) if thing else set()
+    return own.kind not in {Kind.SMALL, Kind.ABSORBED} and not classes & _NO_EVENTS
 
 
 def _owner(reading: Reading, groups: Sequence[list[int]], word: int, kind: str) -> list[int] | None:

@@ -10,7 +10,7 @@ from babel import Locale
 from kairos_extractors.text.foreign.morphology import analyses
 from kairos_extractors.text.foreign.word import Kind
 from kairos_extractors.text.language import LANGUAGES, fold, knowledge_of, language_file
-from kairos_extractors.text.segmentation import segment
+from kairos_extractors.text.segmentation import folded_words
 
 _CONTENT = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
 _BODIES = frozenset({"EU", "UN"})
@@ -87,23 +87,18 @@ def dictionary_of(code: str) -> Dictionary:
     return Dictionary(code)
 
 
-def words_of(written: str, code: str) -> tuple[str, ...]:
-    """Folded, and split as a text is."""
-    return tuple(map(fold, (written,) if written.isalpha() else segment(written, code).words))
-
-
 def _small_words(code: str) -> Iterator[Entry]:
     for pos, pairs in knowledge_of(code).words.items():
         for key, english in pairs:
             written, *cases = key.split("+")
-            yield Entry(words_of(written, code), Kind.SMALL, pos, (english,), frozenset(cases))
+            yield Entry(folded_words(written, code), Kind.SMALL, pos, (english,), frozenset(cases))
 
 
 @cache
 def glossary(code: str) -> tuple[Entry, ...]:
     rows = (line.split("\t") for line in language_file(f"{code}.glossary.tsv").splitlines())
     return tuple(
-        Entry(words_of(written, code), kind, pos, tuple(senses.split("|")))
+        Entry(folded_words(written, code), kind, pos, tuple(senses.split("|")))
         for written, pos, senses in rows
         for kind in [
             Kind.COMMON if pos in _CONTENT else Kind.NAME if pos == "PROPN" else Kind.SMALL
@@ -140,5 +135,5 @@ def _names(code: str) -> Iterator[Entry]:
             names.append((described["city"], usual, "place"))
     for name, usual, named in names:
         if name:
-            words = words_of(name, code)
+            words = folded_words(name, code)
             yield Entry(words, Kind.NAME, "PROPN", (usual,), acronym=name.isupper(), named=named)

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator, Set
 from functools import lru_cache
 
+from kairos_extractors.text.foreign.lookup import is_shouted
+from kairos_extractors.text.foreign.voice import fronted_object
 from kairos_extractors.text.foreign.word import FINITE, MODIFIERS, NOMINAL, VERBAL, Kind, Word
 from kairos_extractors.text.language import fold, knowledge_of
 from kairos_extractors.text.reading import Reading
 from kairos_kg.model.evidence import Gloss, Span
 
 _TAGS = {"past": "VBD", "participle": "VBN", "passive": "VBN", "gerund": "VBG", "present": "VBZ"}
+_HELPERS = {"future": "will", "conditional": "would"}
 _IRREGULAR = {
     ("person", "NNS"): "people", ("be", "VBP"): "are", ("can", "VBD"): "could",
     ("can", "VBZ"): "can", ("must", "VBD"): "had to", ("must", "VBZ"): "must",
@@ -21,6 +24,7 @@ _UNCOUNTED = frozenset(
 _QUOTES = {"«": '"', "»": '"', "„": '"'}
 _NOBODY = frozenset({"never", "no", "nobody", "none", "nothing"})
 _PARTICLES = frozenset({"de", "del", "la", "las", "los", "y"})
+_SUBJECTS = {"her": "she", "him": "he", "me": "I", "them": "they", "us": "we"}
 _REACH = 4
 _VOWEL_SOUND = re.compile("(?i)[aio]|e(?!u)|u(?![nst][aeiu])|hour|hon")
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
@@ -78,16 +82,20 @@ class _Sentence:
         self._before = {place: self._added(place) for place in sentence}
 
     def glosses(self) -> Iterator[tuple[int, str, str | None]]:
-        """Each word, what English puts before it, and its English: None if the word before has it."""
+        """Each word, what English puts before it, and its English (None if the last has it)."""
+        for place in self._sentence:
+            if fronted := fronted_object(self._reading, place):
+                self._make_passive(place, fronted)
         for place in self._sentence:
             if (self._words[place].pos, self._english[place]) == ("PART", "not"):
                 self._negate(place)
             elif self._language.adjectives_follow and self._words[place].pos == "NOUN":
                 self._bring_adjectives_forward(place)
-        capital = False
+        shouted = is_shouted(self._reading.words[self._sentence.start : self._sentence.stop])
+        capital = shouted
         for place in self._sentence:
             english, word = self._english[place], self._words[place]
-            opening = capital or self._reading.words[place][0].isupper()
+            opening = capital or (self._reading.words[place][0].isupper() and not shouted)
             if opening and word.kind is not Kind.NAME:
                 english = english[:1].upper() + english[1:]
             if english in {"a", "A"} and word.pos == "DET" and self._vowel_follows(place):
@@ -105,11 +113,9 @@ class _Sentence:
 
     def _near(self, place: int, step: int, passing: Set[str] = frozenset()) -> Word | None:
         """The next word in a direction that has any English and is of no part of speech passed."""
-        for other in range(place + step, place + step * (_REACH + 1), step):
-            if other in self._sentence and self._words[other].english:
-                if self._words[other].pos not in passing:
-                    return self._words[other]
-        return None
+        others = range(place + step, place + step * (_REACH + 1), step)
+        words = (self._words[other] for other in others if other in self._sentence)
+        return next((word for word in words if word.english and word.pos not in passing), None)
 
     def _word(self, place: int) -> str:
         word = self._words[place]
@@ -122,7 +128,7 @@ class _Sentence:
         count = self._near(place, -1, {"ADJ"})
         if word.english == "year" and count and _YEAR.fullmatch(count.english):
             return ""
-        counted = count is not None and count.pos == "NUM" and word.analysis.case == "gen"
+        counted = count is not None and count.pos == "NUM" and "gen" in word.cases
         plural = word.analysis.plural or (counted and count and count.english not in {"1", "one"})
         several = word.pos == "NOUN" and plural and word.english.islower()
         return inflected(word.english, "NNS") if several else word.english
@@ -134,11 +140,9 @@ class _Sentence:
             return written
         if after and (word.pos, word.english) == ("PART", "none") and after.pos in {"NOUN", "ADJ"}:
             return "no"
-        if after and after.english.istitle() and after.english.endswith("day"):
-            if word.english == "in" or (
-                word.english == "the" and not (before and before.pos == "ADP")
-            ):
-                return "on"
+        weekday = after and after.english.istitle() and after.english.endswith("day")
+        if weekday and word.english in {"in", "the"} and not (before and before.pos == "ADP"):
+            return "on"
         if before and after and word.english == "of" and _is_date(before, after):
             return ""
         if before and word.english == "from" and (before.english in _NOBODY or before.pos == "NUM"):
@@ -168,12 +172,11 @@ class _Sentence:
         before, after = self._near(place, -1, {"ADV", "PRON"}), self._near(place, 1, {"ADV"})
         if lemma == "will":
             return lemma
-        if (word.pos, lemma) == ("AUX", "have") and not (after and after.pos in VERBAL):
-            if form in {"past", "present"}:  # "hubo heridos"
-                noun = self._near(place, 1, MODIFIERS)
-                return f"there {_finite('be', form, bool(noun and noun.analysis.plural))}"
-        if form in {"future", "conditional"}:
-            helper = "will" if form == "future" else "would"
+        alone = form in FINITE and not (after and after.pos in VERBAL)
+        if (word.pos, lemma) == ("AUX", "have") and alone:  # "hubo heridos"
+            noun = self._near(place, 1, MODIFIERS)
+            return f"there {_finite('be', form, bool(noun and noun.analysis.plural))}"
+        if helper := _HELPERS.get(form):
             if lemma in {"can", "must"}:
                 return {"can": "could", "must": "should"}[lemma] if helper == "would" else lemma
             bare = lemma == "be" and after is not None and after.analysis.form == "infinitive"
@@ -217,6 +220,20 @@ class _Sentence:
         role = self._reading.relations[place] in {"flat", "appos"}
         return word.pos == "PROPN" and before.analysis.case == "gen" and role
 
+    def _make_passive(self, verb: int, fronted: range) -> None:
+        """Keeps the order and the sense: "Mayor was detained by police"."""
+        word, first = self._words[verb], self._words[fronted.start]
+        plural, form = first.analysis.plural or first.pos == "NUM", word.analysis.form
+        helper = _finite("be", form, plural)
+        if verb - 1 in self._sentence and self._english[verb - 1] == "not":
+            opener, _, rest = helper.partition(" ")
+            self._english[verb - 1], helper = f"{opener} not", rest
+        self._before[verb], self._english[verb] = helper, inflected(word.english, "VBN")
+        self._english[fronted.start] = _SUBJECTS.get(first.english, self._english[fronted.start])
+        agent = word.phrase.stop
+        if agent in self._sentence and self._words[agent].pos in NOMINAL | MODIFIERS:
+            self._before[agent] = "by" if "nom" in self._words[agent].cases else ""
+
     def _negate(self, place: int) -> None:
         """English has one negative in a clause, and puts it after a helping verb."""
         verb = next(
@@ -257,6 +274,8 @@ class _Sentence:
 
 def _finite(lemma: str, form: str, plural: bool) -> str:
     first, _, rest = lemma.partition(" ")
+    if form in _HELPERS:
+        return f"{_HELPERS[form]} {lemma}"
     if (first, form, plural) == ("be", "past", True):
         return f"were {rest}".strip()
     return inflected(lemma, "VBP" if form == "present" and plural else _TAGS[form])

@@ -1,4 +1,4 @@
-"""Decides what each word of a sentence is: part of a phrase, a small word, a name or a common word."""
+"""Decides what each word is: part of a phrase, a small word, a name or a common word."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from kairos_extractors.text.entity_types import classes_named
 from kairos_extractors.text.foreign import names
 from kairos_extractors.text.foreign.dictionary import Entry, dictionary_of
 from kairos_extractors.text.foreign.morphology import analyses
-from kairos_extractors.text.foreign.senses import Senses
+from kairos_extractors.text.foreign.senses import Senses, by_company
 from kairos_extractors.text.foreign.word import MODIFIERS, NOMINAL, VERBAL, Analysis, Kind, Word
 from kairos_extractors.text.language import Language, fold
 from kairos_extractors.text.reading import Reading
@@ -23,8 +23,8 @@ _NAMED_CLASSES = frozenset({"organization", "person", "place"})
 # English words that, beside the names of entity types, show a name to be a description.
 _INSTITUTIONS = frozenset(
     """academy agency assembly association authority bureau centre center chamber command commission
-    defence defense department federation force foundation front fund guard institute league movement
-    museum office organisation protection region security service society square union""".split()  # noqa: SIM905
+    defence defense department federation force foundation front fund guard institute league
+    movement museum office organisation protection region security service society square union""".split()  # noqa: SIM905
 )
 
 
@@ -49,6 +49,7 @@ class Lookup:
             while (place := len(self._words)) < sentence.stop:
                 phrase = list(self._phrase(place, sentence))
                 self._words += phrase or [self._word(place, sentence, shouted=shouted)]
+            self._words[sentence.start :] = list(by_company(self._words[sentence.start :]))
         return self._words
 
     @cached_property
@@ -78,9 +79,9 @@ class Lookup:
     def _phrase(self, start: int, sentence: range) -> Iterator[Word]:
         for entry in self._dictionary.phrases_at(self._folded, start, sentence.stop):
             phrase = range(start, start + len(entry.words))
-            if entry.kind is Kind.NAME and self._reading.words[start].islower():
-                if self._reading.words[phrase[-1]].islower():
-                    continue
+            written = "".join(self._reading.words[phrase.start : phrase.stop])
+            if entry.kind is Kind.NAME and written.islower():
+                continue
             if entry.pos == "AUX" and not self._can_be(phrase.stop, "infinitive"):
                 continue
             pos = _TAGGED.get(entry.pos, entry.pos)
@@ -111,18 +112,15 @@ class Lookup:
         telling = marked and (not self._opens(place, sentence) or written[1:2].isupper())
         small = None if telling and len(written) > 3 else self._small(place, ranked[0])
         common = self._common(place, ranked)
-        if written[0].isupper() and (telling or not (small or common) or ranked[0].proper):
-            if listed := names.listed_name(
-                written, self._dictionary, shouted=shouted and bool(small)
-            ):
-                return self._listed(place, listed, ranked[0])
+        nameable = written[0].isupper() and (telling or not (small or common) or ranked[0].proper)
+        plain = shouted and small is not None
+        if nameable and (listed := names.listed_name(written, self._dictionary, shouted=plain)):
+            return self._listed(place, listed, ranked[0])
         if small and not (telling and written.isupper() and len(written) > 1):
             return small
-        if not common:
-            for analysis in ranked:
-                if town := names.place_of_adjective(analysis, self._language):
-                    if not self._follows_name(place):
-                        return self._made(place, Kind.NAME, town, "ADJ", analysis)
+        for analysis in () if common or self._follows_name(place) else ranked:
+            if town := names.place_of_adjective(analysis, self._language):
+                return self._made(place, Kind.NAME, town, "ADJ", analysis)
         if written[0].isupper() and self._is_name(place, ranked, common, telling=telling):
             return self._name(place, ranked, shouted=shouted)
         return common or self._guessed(place, ranked)
@@ -133,8 +131,28 @@ class Lookup:
 
     def _listed(self, place: int, entry: Entry, analysis: Analysis) -> Word:
         word = self._made(place, entry.kind, entry.senses[0], entry.pos, analysis)
+        if self._means_until(place):
+            return replace(word, english="until", pos="SCONJ")
+        before = self._words[max(0, place - _FURTHEST_GOVERNOR) : place]
+        if word.english == "not" and any((w.pos, w.english) == ("SCONJ", "until") for w in before):
+            return replace(word, english="")
         famous = entry.named not in {"", "person"}
         return replace(word, governs=entry.cases, named=entry.named, famous=famous)
+
+    def _means_until(self, place: int) -> bool:
+        """In "шли, пока город не сдался", nothing is denied; in "пока не найден", something is."""
+        if (
+            self._folded[place] not in self._language.until.split()
+            or self._folded[place - 1] != ","
+        ):
+            return False
+        ahead = range(place + 1, min(place + _FURTHEST_GOVERNOR, len(self._folded)))
+        return any(
+            entry.senses == ("not",)
+            and (self._can_be(w + 1, "past") or self._can_be(w + 1, "future"))
+            for w in ahead
+            for entry in self._dictionary.listed(self._folded[w], Kind.SMALL)
+        )
 
     def _can_be(self, place: int, form: str) -> bool:
         return place < len(self._folded) and any(a.form == form for a in self._analyses(place))
@@ -250,7 +268,8 @@ class Lookup:
             return None
         state = self._reading.vectors([place])[0]
         english = self._senses.in_context(entry.senses, entry.pos, state)
-        return self._made(place, Kind.COMMON, english, entry.pos, ranked[0])
+        word = self._made(place, Kind.COMMON, english, entry.pos, ranked[0])
+        return replace(word, senses=entry.senses)
 
     def _is_name(
         self, place: int, ranked: Sequence[Analysis], common: Word | None, *, telling: bool
@@ -293,7 +312,7 @@ class Lookup:
         if english := self._senses.guess(best, self._language):
             return self._made(place, Kind.COMMON, english, pos, best)
         parts = self._folded[place].split("-")
-        if 1 < len(parts) and all(parts):  # "экс-министр", "20-летний"
+        if len(parts) > 1 and all(parts):  # "экс-министр", "20-летний"
             return self._made(place, Kind.COMMON, "-".join(map(self._part, parts)), pos, best)
         latin = names.transliterated(best.lemma, self._language)
         return self._made(place, Kind.UNKNOWN, latin, pos, best)

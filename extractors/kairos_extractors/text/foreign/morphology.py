@@ -29,6 +29,7 @@ _PROPER = {
 _RARE = frozenset({"voct", "impr"})
 _LONGEST_WORD = 40
 _SHORTEST_STEM = 2
+_UNLIKELY = 0.05
 
 
 @lru_cache(maxsize=100_000)
@@ -39,6 +40,17 @@ def analyses(word: str, code: str) -> tuple[Analysis, ...]:
         return (Analysis(word, "X", known=False),)
     analyse = _by_pymorphy if language.analyser == "pymorphy3" else _by_simplemma
     return tuple(dict.fromkeys(analyse(word, language)))
+
+
+def possible_lemmas(word: str, code: str) -> set[str]:
+    """All that are at all likely, also for a verb that the analyser has never heard of."""
+    language, readings = knowledge_of(code), analyses(word, code)
+    lemmas = {a.lemma for a in readings if a.weight >= _UNLIKELY or not a.known}
+    if not readings[0].known:
+        for endings in language.verb_endings.values():
+            lemmas.update(with_other_ending(word, endings))
+        lemmas.update(word.removesuffix(plural) for plural in ("s", "es"))
+    return lemmas | {lemma + language.reflexive for lemma in lemmas}
 
 
 def with_other_ending(word: str, endings: Pairs) -> Iterator[str]:
@@ -71,6 +83,8 @@ def _by_pymorphy(word: str, language: Language) -> Iterator[Analysis]:
         pos = _POS.get(str(parse.tag.POS), "X")
         form = next((form for mark, form in _FORMS if mark in marks), "")
         plural = "plur" in marks or "Pltm" in marks
+        # Ukrainian "затопить" is a future far more often than a clipped infinitive.
+        rare = marks & _RARE or (form == "infinitive" and parse.word != parse.normal_form)
         declined = pos in {"NOUN", "ADJ"} and "plur" not in marks
         gender = marks & {"masc", "femn", "neut"}
         nominative = parse.inflect({"nomn", *gender}) if declined else None
@@ -82,7 +96,7 @@ def _by_pymorphy(word: str, language: Language) -> Iterator[Analysis]:
             form if pos == "VERB" else "",
             next((kind for mark, kind in _PROPER.items() if mark in marks), ""),
             parse.is_known,
-            parse.score / total * (0.05 if marks & _RARE else 1),
+            parse.score / total * (0.05 if rare else 1.1 if "nomn" in marks else 1),
             nominative.word if nominative and nominative.tag.number != "plur" else "",
         )
         yield analysis
@@ -91,9 +105,9 @@ def _by_pymorphy(word: str, language: Language) -> Iterator[Analysis]:
             for verb in with_other_ending(analysis.lemma, participles):
                 if "pssv" in marks and _analyzer(language.code).word_is_known(verb):
                     yield replace(analysis, lemma=verb, pos="VERB", form="participle")
-        elif "PRTF" in marks:  # "подозреваемых" is also a noun's form
-            if (alone := parse.inflect({"nomn", "sing", "masc"})) is not None:
-                yield replace(analysis, lemma=fold(alone.word), pos="ADJ", form="")
+        elif "PRTF" in marks and (alone := parse.inflect({"nomn", "sing", "masc"})):
+            # "Подозреваемых" is also a form of the noun "подозреваемый".
+            yield replace(analysis, lemma=fold(alone.word), pos="ADJ", form="")
 
 
 def _by_simplemma(word: str, language: Language) -> Iterator[Analysis]:

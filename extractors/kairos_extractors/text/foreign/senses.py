@@ -1,20 +1,22 @@
 """Chooses among a word's English senses, and finds one for a word that the glossary lacks."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
 from kairos_extractors.text.foreign.dictionary import dictionary_of, glossary
 from kairos_extractors.text.foreign.morphology import unaccented, with_other_ending
 from kairos_extractors.text.foreign.names import transliterated
-from kairos_extractors.text.foreign.word import Analysis, Kind
-from kairos_extractors.text.language import LANGUAGES, Language
+from kairos_extractors.text.foreign.word import Analysis, Kind, Word
+from kairos_extractors.text.language import LANGUAGES, Language, language_file
 from kairos_kg.encoders.tagger import Tagger
 from kairos_kg.encoders.tagger_input import Floats
 from kairos_kg.encoders.word_space import WordSpace
 
 _CUES = {"NOUN": "the", "VERB": "to", "ADJ": "very"}
-_SURELY_NEAR = 0.55
-_CLEARLY_BETTER = 0.15
+_SURELY_NEAR = 0.65
+_CLEARLY_BETTER = 0.2
+_COMPANY = 4
 _SHORTEST_COGNATE = 5
 
 
@@ -57,6 +59,28 @@ class Senses:
             common = sorted(word for word in words if word.isalpha() and word.islower())
             self._spaces[pos] = WordSpace(self._tagger, self._key, _CUES[pos], common)
         return self._spaces[pos]
+
+
+def by_company(sentence: Sequence[Word]) -> Iterator[Word]:
+    """Each word in the sense that its neighbours call for: to condemn an attack, not sentence it."""
+    for place, word in enumerate(sentence):
+        rules = (rule for sense in word.senses for rule in _company().get((word.pos, sense), ()))
+        near = sentence[max(0, place - _COMPANY) : place + _COMPANY + 1]
+        for meant, company in rules:
+            if any(company.intersection(other.english.split()) for other in near if other != word):
+                word = replace(word, english=meant)
+                break
+        yield word
+
+
+@cache
+def _company() -> dict[tuple[str, str], list[tuple[str, frozenset[str]]]]:
+    rules: dict[tuple[str, str], list[tuple[str, frozenset[str]]]] = {}
+    for line in language_file("senses.tsv").splitlines():
+        if not line.startswith("#"):
+            pos, sense, meant, company = line.split("\t")
+            rules.setdefault((pos, sense), []).append((meant, frozenset(company.split())))
+    return rules
 
 
 def _of_kin(analysis: Analysis, language: Language) -> Iterator[str]:

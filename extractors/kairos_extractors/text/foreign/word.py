@@ -39,7 +39,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Word:
-    """`english` is a lemma, a phrase, or a name's spelling.
+    """`english` is a lemma, a phrase, or a name's spelling; a common word has other `senses`.
 
     `cases` are all that the word could be in, and a preposition `governs` those of its noun.
     `named` is a name's class of entity, if known. A `famous` name is whole by itself.
@@ -52,5 +52,6 @@ class Word:
     phrase: range
     cases: frozenset[str] = frozenset()
     governs: frozenset[str] = frozenset()
+    senses: tuple[str, ...] = ()
     named: str = ""
     famous: bool = False
