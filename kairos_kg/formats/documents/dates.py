@@ -2,31 +2,56 @@
 
 import datetime
 import re
+import tomllib
 from contextlib import suppress
+from importlib.resources import files
 
-_MONTHS = "january february march april may june july august september october november december"
+from kairos_kg.formats.documents.language import language_of
+
+_WORDS = tomllib.loads((files(__package__) / "date_words.toml").read_text("utf-8")).values()
+_DAY_FIRST = frozenset({"es", "ru", "uk"})
+
+
+def _any(*kinds: str) -> str:
+    """A pattern for the words of these kinds, in any language."""
+    return f"(?i:{'|'.join(words[kind] for words in _WORDS for kind in kinds if kind in words)})"
+
+
 _NUMBERS = {
-    name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
+    name: number
+    for words in _WORDS
+    for number, names in enumerate(words["months"].split(","), 1)
+    for name in names.split()
 }
 _MONTH = rf"(?P<month>{'|'.join(_NUMBERS)})\b\.?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_DAY = rf"(?P<day>\d\d?){_any('after_day')}?"
 _YEAR = r"(?P<year>\d{4})(?!\d)"
+_OF = rf"(?:\s+{_any('of')})?"
 _DATES = [
-    re.compile(rf"(?<![^\W_]){pattern}", re.IGNORECASE)
+    re.compile(rf"(?<![^\W_]){pattern}(?:\s?{_any('after_year')})?", re.IGNORECASE)
     for pattern in (
         rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
-        rf"{_MONTH}\s*{_DAY}(?:,\s*|\s+){_YEAR}",
-        rf"{_DAY}(?:\s+of)?[-\s]+{_MONTH}[-,\s]+{_YEAR}",
+        rf"{_MONTH}\s*{_DAY}(?:,\s*|{_OF}\s+){_YEAR}",
+        rf"{_DAY}{_OF}[-/\s]+{_MONTH}{_OF}[-/,\s]+{_YEAR}",
         rf"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]{_YEAR}",
     )
 ]
-_WEEKDAY = r"(?i:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]*\s*)?"
-_LABEL = r"(?i:(?:first |last )?(?:published|posted|updated|dated?|filed|issued)(?: on)?\s*:?\s*)?"
+_WEEKDAY = rf"(?:{_any('weekday')}\b[.,]*\s*)?"
+_LABEL = rf"(?:{_any('published', 'updated')}\s*:?\s*)?"
+_UPDATED = re.compile(_any("updated"))
 # A place or a byline: capitalised words, up to a mark that parts them from the date.
-_NAMES = r"(?:(?:[^\W\da-z_][\w.'’/-]*+|by|and|de|es|al|da)[,:]?\s*+){1,8}(?:\([^()]*\)\s*)?"
-_BEFORE = re.compile(rf"[\W_]*+(?:{_NAMES}(?<=[,)]\s)|.*[|·•–—-]\s+|{_NAMES}\()?{_LABEL}{_WEEKDAY}")
-_CLOCK = r"(?:[\s,T|·-]*(?:at\s+)?\d\d?[:.]\d\d[\d:.+\s-]*+(?i:[ap]\.?m\.?)?\s*(?:[A-Z]{1,4}\b)?)?"
-_AFTER = re.compile(rf"{_CLOCK}[\s.,)*_\]]*+(?:\([^()]*\)\s*|/\w+/\s*)?(?:[-–—|·•:].*)?")
+_NAMES = (
+    r"(?:(?:[^\W\da-zа-яіїєґ_][\w.'’/-]*+|by|and|del?|es|al|da)[,:]?\s*+){1,8}(?:\([^()]*\)\s*)?"
+)
+_BEFORE = re.compile(
+    rf"[\W_]*+(?:{_NAMES}(?<=[,)]\s)|.*[|·•–—-]\s+|{_NAMES}\()?{_LABEL}(?:\d\d?:\d\d,?\s)?{_WEEKDAY}"
+)
+_CLOCK = (
+    rf"(?:[\s.,T|·-]*(?:{_any('at')}\s+)?\d\d?[:.]\d\d[\d:.+\s-]*+"
+    r"(?i:[ap]\.?\s?m\.?|h\b)?\s*(?:[A-ZА-Я]{1,4}\b|мск)?)?"
+)
+_AGENCY = r"(?:\([^()]*\)|/\w+/)"
+_AFTER = re.compile(rf"{_CLOCK}[\s.,)*_\]]*+(?:{_AGENCY}\..*|(?:{_AGENCY}\s*)?(?:[-–—|·•:].*)?)")
 _HEAD_LINES = 12
 _HEAD_WIDTH = 160  # a longer line is a paragraph, and the last place for a dateline
 
@@ -77,10 +102,14 @@ def dateline(text: str) -> tuple[datetime.date | None, str]:
         found = _first_date(line)
         opens = found and _BEFORE.fullmatch(line, 0, found.start())
         if found and opens and _AFTER.fullmatch(line, found.end()):
-            candidates.append(("updated" in line[: found.start()].lower(), found[0]))
+            candidates.append((bool(_UPDATED.search(line, 0, found.start())), found[0]))
         if len(line) == _HEAD_WIDTH or (line.endswith(".") and len(line.split()) > 8):
             break
-    return stated(min(candidates, key=lambda pair: pair[0])[1]) if candidates else (None, "")
+    if not candidates:
+        return None, ""
+    written = min(candidates, key=lambda pair: pair[0])[1]
+    date, doubt = stated(written)
+    return stated(written, True) if doubt and language_of(text) in _DAY_FIRST else (date, doubt)
 
 
 def _first_date(text: str) -> re.Match[str] | None:
