@@ -9,9 +9,7 @@ from kairos_kg.cli import kairos
 from kairos_kg.model.fingerprints import package_folder
 
 DEMO = package_folder("kairos_ontology") / "demo"
-SPANISH = (
-    "El incendio destruyó cuarenta casas y los bomberos evacuaron a los vecinos del pueblo. " * 3
-)
+FRENCH = "Un incendie a détruit quarante maisons et les pompiers ont évacué le village. " * 3
 
 
 @pytest.fixture
@@ -83,11 +81,11 @@ def test_tomorrows_folder_does_not_replace_todays_namesake(base, tmp_path):
 def test_bad_files_are_named_and_the_rest_is_stored(base, folder):
     (folder / "empty.txt").touch()
     (folder / "binary.txt").write_bytes(bytes(range(256)))
-    (folder / "spanish.txt").write_text(SPANISH)
+    (folder / "french.txt").write_text(FRENCH)
     result = CliRunner().invoke(kairos, ["run", str(folder), "--store", str(base.store.folder)])
     assert result.exit_code == 1
     assert "empty.txt: is empty" in result.stderr
-    assert 'spanish.txt: is in the language "es"' in result.stderr
+    assert 'french.txt: is in the language "fr"' in result.stderr
     assert "binary.txt" in result.stderr
     assert base.list().cases[0].documents == 3
 

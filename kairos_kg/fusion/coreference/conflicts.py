@@ -55,7 +55,7 @@ def particulars(
         sentence=numbered((mention.source, mention.event.sentence) for mention in mentions),
         places=bags(map(_place_names, mentions)),
         count=np.array([number for number, _ in counts]),
-        label=numbered(mention.event.label for mention in mentions),
+        label=numbered(["", *(mention.event.label for mention in mentions)])[1:],
         foreign=np.array([mention.foreign for mention in mentions]),
         category=numbered(["", *map(_category, mentions)])[1:],
         word=numbered(mention.sense_word for mention in mentions),
@@ -95,7 +95,8 @@ def other_counts(known: Particulars, pool: Rows) -> Flags:
 def other_labels(known: Particulars, pool: Rows) -> Flags:
     """One document's annotation gives them different types."""
     together = known.document[pool][:, None] == known.document[pool][None, :]
-    return np.asarray(together & (known.label[pool][:, None] != known.label[pool][None, :]))
+    label = known.label[pool]  # 0 for a mention that no annotation or lexicon has typed
+    return np.asarray(together & (label[:, None] != label) & (np.outer(label, label) > 0))
 
 
 def other_categories(known: Particulars, pool: Rows) -> Flags:
