@@ -40,7 +40,8 @@ class Draft:
         else:
             kind = individual(content) if content else None
             found = self.snapshot.quads(CATALOGUE, None, K.content, kind)
-        graphs = {Iri(str(quad.subject)[1:-1]) for quad in found} | self.changes.written.keys()
+        written = (e.iri for e, _ in self.changes.written.values() if owner in (None, e.owner))
+        graphs = {Iri(str(quad.subject)[1:-1]) for quad in found}.union(written)
         return [
             entry
             for entry in filter(None, map(self.entry, sorted(graphs)))

@@ -34,8 +34,6 @@ from kairos_kg.store.catalogue import (
 )
 from kairos_kg.store.oxigraph import OxigraphSnapshot
 
-# Each commit adds a dozen small files, and each open reads them all.
-_COMPACT_ABOVE_FILES = 150
 _ORIGINS = "origins.json"
 # The bulk loader holds over a kilobyte for each quad that it is given at once.
 _BATCH = 200_000
@@ -136,11 +134,12 @@ class EmbeddedStore:
         quads = chain(kept, _quads(changes))
         for first in quads:
             new.bulk_extend(chain([first], islice(quads, _BATCH)))
+        # This waits whenever RocksDB is behind with merging its files, which keeps them few.
+        # `optimize()` would rewrite the whole store each time.
         new.flush()
-        if sum(1 for _ in target.glob("*.sst")) > _COMPACT_ABOVE_FILES:
-            new.optimize()
         origins = _origins(self._path(current) if current else None)
-        origins = {graph: path for graph, path in origins.items() if NamedNode(graph) not in gone}
+        for graph in gone:
+            origins.pop(graph.value, None)
         origins |= {graph: e.origin for graph, (e, _) in changes.written.items() if e.origin}
         (target / _ORIGINS).write_text(json.dumps(origins))
         _sync(target / _ORIGINS)
