@@ -12,7 +12,7 @@ from kairos_kg.store.draft import Draft
 from kairos_kg.store.protocol import Store
 
 T = TypeVar("T")
-_READINGS = 50
+_TRIES = 100
 
 
 @contextmanager
@@ -31,19 +31,25 @@ def consult(store: Store, work: Callable[[Draft], T]) -> T:
         with store.snapshot() as snapshot:
             return work(Draft(snapshot))
 
-    for _ in range(_READINGS):
-        with suppress(ConflictError):
-            return attempt()
-    return attempt()
+    return _until_undisturbed(attempt)
 
 
 def transact(store: Store, work: Callable[[Draft], T]) -> T:
     """If someone else changes what the work read, it is done again on their result."""
-    while True:
+
+    def attempt() -> T:
+        with drafting(store) as draft:
+            result = work(draft)
+        stage("Saving")
+        if draft.changes.written or draft.changes.dropped:
+            store.commit(draft.changes)
+        return result
+
+    return _until_undisturbed(attempt)
+
+
+def _until_undisturbed(attempt: Callable[[], T]) -> T:
+    for _ in range(_TRIES):
         with suppress(ConflictError):
-            with drafting(store) as draft:
-                result = work(draft)
-            stage("Saving")
-            if draft.changes.written or draft.changes.dropped:
-                store.commit(draft.changes)
-            return result
+            return attempt()
+    return attempt()

@@ -74,7 +74,7 @@ class RemoteStore:
                 if applied := self._endpoint.holds(granted):
                     self._forget(changes.dropped - changes.written.keys())
             except StoreError as error:
-                advice = "The server has all of this change or none of it; run the command again."
+                advice = "The server has all of this change or none of it."
                 raise StoreError(f"{error}\n  {advice}") from error
         if not applied:
             raise ConflictError(self.address)
