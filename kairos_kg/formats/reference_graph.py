@@ -159,6 +159,8 @@ def _entry(base: Iri, iri: Iri, subjects: dict[Iri, _Subject], things: set[Iri])
     own = subjects[iri]
     name, *others = dict.fromkeys(text for *_, text in sorted(own.names))
     nature = _nature(own, subjects)
+    if nature is Nature.PERSON and len(words := name.split()) > 2:
+        others = list({*others, f"{words[0]} {words[-1]}"})  # news leaves out middle names
     containers, related = (
         {Iri(each) for each in own.facts[meaning] if each in things or _GEONAMES.fullmatch(each)}
         - {iri}

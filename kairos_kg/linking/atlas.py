@@ -15,7 +15,7 @@ from kairos_kg.store.catalogue import Content
 from kairos_kg.store.draft import Draft
 
 _NEARBY = 0.3  # degrees, about 30 km
-_UNMISTAKABLE = 3.0  # the prominence of a city of a million
+_CLEAR_LEAD = 1.0  # in prominence: about five times the inhabitants
 _MOST_CONTAINERS = 32
 
 
@@ -106,7 +106,10 @@ class Atlas:
         around = {exact_key(each.name) for each in map(graph.entry, entry.containers) if each}
         namesakes = self._builtin(list(dict(self._gazetteer.spellings(exact_key(entry.name)))))
         fitting = (each for each in namesakes if self._agree(entry, around, each))
-        return max(fitting, key=lambda each: each.prominence, default=None)
+        ranked = sorted(fitting, key=lambda each: -each.prominence)
+        is_close = len(ranked) > 1 and ranked[0].prominence - ranked[1].prominence < _CLEAR_LEAD
+        is_located = around or entry.latitude is not None
+        return ranked[0] if ranked and (is_located or not is_close) else None
 
     def _agree(self, entry: ReferenceEntry, around: set[str], builtin: ReferenceEntry) -> bool:
         if entry.nature not in (Nature.PLACE, builtin.nature):
@@ -115,7 +118,7 @@ class Atlas:
         if None not in (*one, *other):
             return math.dist(one, other) <= _NEARBY  # type: ignore[arg-type]
         if not around or (builtin.nature is Nature.COUNTRY and entry.nature is Nature.COUNTRY):
-            return builtin.prominence >= _UNMISTAKABLE
+            return True
         named = ({iri for iri, _ in self._gazetteer.spellings(key)} for key in around)
         known = [referents for referents in named if referents]
         return bool(known) and all(each.intersection(builtin.containers) for each in known)

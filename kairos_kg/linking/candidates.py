@@ -12,8 +12,10 @@ from kairos_kg.model.spelling import plain, similarity
 _MOST = 24
 _STATED = 12.0
 _LOADED = 2.0  # someone chose to list it
-_OTHER_NAME = 1.5  # the gazetteer gives a town its nicknames and its names of long ago
-_LESSER_SPELLING = 1.0  # coreference puts wrong names among an entity's aliases
+_OTHER_NAME = 2.0  # the gazetteer gives a town its nicknames and its names of long ago
+_LESSER_SPELLING = 1.0  # what an alias loses to the entity's own name
+_FAMOUS = 3.0  # more prominence than this makes no misspelling likelier
+_LATIN = re.compile("[A-Za-z]")
 _REGION = re.compile(
     r"(?i)^(?:the )?(?:(?:state|province|region|provincia|región|estado) (?:of|de) (.+)"
     r"|(.+) (?:state|province|region|oblast|krai|governorate|prefecture|област[ьиі]|областью))$"
@@ -79,15 +81,17 @@ def _fit(nature: Nature | None, known: Known) -> float | None:
         return 0.5
     if Nature.PERSON in (nature, theirs):
         return None
-    return -3.0 if theirs.is_place else -1.0
+    return -3.0 if theirs is Nature.TOWN else -1.5
 
 
 def _doubt(form: str, alike: float, known: Known) -> float:
     """Within one script, a small difference is more often another place than another spelling."""
-    entry, letters = known.entry, len(plain(form))
-    if alike < 1 and (letters < 4 or form.isupper()):
+    entry, is_latin = known.entry, _LATIN.search(form) is not None
+    if alike < 1 and (len(plain(form)) < 4 or form.isupper()):
         return _STATED
-    misspelt = 0.0 if alike == 1 else 20 * (1 - alike) + (1.5 if form.isascii() else -0.5)
-    is_lesser = entry.nature is Nature.TOWN and not known.is_loaded and form.isascii()
+    misspelt = 20 * (1 - alike)
+    if alike < 1 and is_latin:
+        misspelt += 1 + max(entry.prominence - _FAMOUS, 0)
+    is_lesser = entry.nature is Nature.TOWN and not known.is_loaded and is_latin
     is_lesser &= similarity(form, entry.name.removesuffix(" City")) < 0.9
     return misspelt + _OTHER_NAME * is_lesser

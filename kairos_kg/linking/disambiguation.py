@@ -18,7 +18,7 @@ from kairos_kg.model.vocabulary import Iri
 
 _ROUNDS = 4
 # Log odds that a candidate gains at most from the names around it, through a place of each kind.
-_PULL = {Nature.CONTINENT: 0.0, Nature.COUNTRY: 3.0, Nature.REGION: 3.0}
+_PULL = {Nature.CONTINENT: 0.0, Nature.COUNTRY: 4.0, Nature.REGION: 3.0}
 _TIED = 3.0
 _AT_HOME = 1.5  # what a small place loses in a document that is about other countries
 _STATED_IN = 7.0  # "Paris, Texas"
@@ -131,7 +131,7 @@ class _Contest:
         others = [iri for iri in ranked if iri != candidate.known.entry.referent]
         if others and pulls[others[0]] > 1:
             self._helped[candidate] = others[0]
-        support = sum(pulls[iri] for iri in ranked[:2])
+        support = sum(pulls[iri] / rank for rank, iri in enumerate(ranked[:2], 1))
         return support - _AT_HOME * (not candidate.known.is_loaded)
 
     def _stated(self, name: Named, candidate: Candidate) -> float:

@@ -36,6 +36,12 @@ _PROVINCE_WORDS = re.compile(
     r"(?i)\b(?:oblast'?|kray|sheng|shi|zizhiqu|respublika|avtonomna\w*|län|область|край)(?!\w)"
 )
 _ADJECTIVE = re.compile(r"(sk|zk)(?:a|aya|iy)$")
+_SHORTER = re.compile(r"^(?:L[ae]s? )(.+)|^(New York) City$")
+# Somewhere a province or a town has each of these names, and news never means that one.
+_TOO_COMMON = re.compile(
+    r"(?i)(?:(?:north|south|east|west|central|centre|upper|lower|far)(?:ern)?[ -]?)+"
+    r"|university|union|capital|centro|norte|sur|republic|coast|lakes|rivers|plateau|delta"
+)
 _PROMINENCE = {Nature.CONTINENT: 8.0, Nature.COUNTRY: 8.0, Nature.REGION: 1.0}
 # Their provinces are named in English news without their country.
 _FAMILIAR = {"US": 3.5, "CA": 3.0, "AU": 3.0, "GB": 2.0, "IN": 2.0, "CN": 2.0}
@@ -63,6 +69,7 @@ def write_index(path: Path) -> None:
         (key(name), number, name)
         for number, place in enumerate(places)
         for name in place.names
+        if not _TOO_COMMON.fullmatch(name)
         for key in (exact_key, fuzzy_key)
     } | {(f"+{word}", n, word) for n, place in enumerate(places) for word in place.demonyms}
     with closing(sqlite3.connect(path)) as index, index:
@@ -147,7 +154,9 @@ class _Sources:
             country, people = city["countrycode"], city["population"]
             is_capital = plain(self._countries[country]["capital"]) == plain(city["name"])
             is_capital &= people >= _LARGE or country != "US"
-            scripts = (_CYRILLIC, _LATIN) if people >= _LARGE or is_capital else (_CYRILLIC,)
+            # Those of American cities are nicknames: Topeka is "Google".
+            is_known_abroad = is_capital or (people >= _LARGE and country != "US")
+            scripts = (_CYRILLIC, _LATIN) if is_known_abroad else (_CYRILLIC,)
             others = (n for n in city["alternatenames"] if any(s.fullmatch(n) for s in scripts))
             # GeoNames numbers provinces its own way. Only where it uses letters are they ISO's.
             province = f"{country}-{city['admin1code']}" * city["admin1code"].isalpha()
@@ -158,7 +167,7 @@ class _Sources:
                 [self._iris[code] for code in (province, country) if code in self._iris],
                 round(1.5 * (math.log10(max(people, 10_000)) - 4) + 1.5 * is_capital, 2),
                 (city["latitude"], city["longitude"]),
-                {city["name"], *others},
+                {city["name"], *others, *map("".join, _SHORTER.findall(city["name"]))},
             )
 
 

@@ -11,32 +11,12 @@ from kairos_kg.model.identities import Nature
 from kairos_kg.model.names import document_of
 from kairos_kg.model.parts import Typing
 from kairos_kg.model.references import nature_of
-from kairos_kg.model.spelling import plain
+from kairos_kg.model.spelling import plain, same_name
 from kairos_kg.model.vocabulary import Iri
 
-_SMALL_WORDS = frozenset(
-    [
-        "of",
-        "the",
-        "and",
-        "for",
-        "on",
-        "upon",
-        "in",
-        "de",
-        "del",
-        "la",
-        "le",
-        "da",
-        "do",
-        "al",
-        "el",
-        "bin",
-        "van",
-        "von",
-    ]
-)
+_SMALL_WORD = re.compile("of|the|and|for|on|upon|in|del?|l[ae]|d[ao]|[ae]l|bin|v[ao]n")
 _CAPITALISED = re.compile(r"\b(?:(?:North|South|Sri|Costa|New|Puerto|Sierra) )?[A-Z][a-z]{3,}")
+_PROVINCE = re.compile(r"(?:[A-Z][\w'’-]+ ){1,3}(?:region|province|oblast|state)")
 _MOST_SPELLINGS = 8
 
 
@@ -65,7 +45,9 @@ def names_in(graph: GraphG, evidence: Mapping[Iri, Evidence]) -> list[Named]:
     found = []
     for entity in graph.entities:
         documents = tuple(sorted(set(map(document_of, entity.sources))))
-        if any(source in mentions for source in entity.sources):
+        if _PROVINCE.fullmatch(entity.name):  # a name, though its head is a common noun
+            found.append(Named(entity.iri, (entity.name,), Nature.PLACE, documents))
+        elif any(source in mentions for source in entity.sources):
             spellings = _spellings(entity)
             found.append(Named(entity.iri, spellings, _coarse(entity.typings), documents))
         elif evidence.keys().isdisjoint(documents) and (own := _from_file(entity, documents)):
@@ -97,7 +79,16 @@ def _singulars(text: str) -> Iterator[str]:
 
 
 def _spellings(entity: Entity) -> tuple[str, ...]:
-    written = dict.fromkeys(filter(plain, (entity.name, entity.orig_name, *entity.aliases)))
+    """Coreference puts wrong names among the aliases, so only forms of the name itself count."""
+    name = plain(entity.name)
+
+    def is_form(alias: str) -> bool:
+        words = plain(alias).split()
+        initials = "".join(word[0] for word in words if not _SMALL_WORD.fullmatch(word))
+        return {*name.split()} <= {*words} or initials == name or same_name(alias, entity.name)
+
+    forms = (entity.name, entity.orig_name, *filter(is_form, entity.aliases))
+    written = dict.fromkeys(filter(plain, forms))
     return tuple(written)[:_MOST_SPELLINGS]
 
 
@@ -109,7 +100,7 @@ def _coarse(typings: tuple[Typing, ...]) -> Nature | None:
 def _from_file(entity: Entity, documents: tuple[Iri, ...]) -> Named | None:
     """A graph file marks no names, and gives a named thing its own Wikidata item as a type."""
     words = re.findall(r"[^\W\d_][\w'’.]*", entity.name)
-    if not words or not all(word[0].isupper() or word in _SMALL_WORDS for word in words):
+    if not words or not all(word[0].isupper() or _SMALL_WORD.fullmatch(word) for word in words):
         return None
     spellings = _spellings(entity)
     labels = {typing: typing.name.replace("_", " ") for typing in entity.typings}

@@ -41,7 +41,7 @@ _SOUNDS = [
         ("zh", "Z"),
         ("kh", "h"),
         ("ph", "f"),
-        ("(?<=[tdgrw])h|(?<=[aeiou])h(?![aeiouy])", ""),
+        ("(?<=[tdgrw])h|(?<=[aiou])h(?![aeiouy])", ""),
         ("c(?=[eiy])", "s"),
         ("qu(?=[ei])|c|q", "k"),
         ("gu(?=[ei])", "g"),

@@ -7,109 +7,14 @@ names a tie, such as "president" or "wife": it has a holder, and an owner that i
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from kairos_extractors.text import ties
 from kairos_extractors.text.reading import Reading
+from kairos_extractors.text.ties import Tie
 from kairos_kg.model import relations as kinds
 from kairos_kg.model.evidence import EntityMention, Form, RelationMention
 from kairos_kg.model.identities import Nature
 from kairos_kg.model.parts import Modality
 from kairos_kg.model.references import nature_of
-from kairos_kg.model.vocabulary import Iri
-
-PERSON, GROUP, PLACE = (
-    frozenset({Nature.PERSON}),
-    frozenset({Nature.ORGANISATION}),
-    frozenset({Nature.PLACE}),
-)
-# The tagger often takes a team or a gang for people, and a town that acts for an organisation.
-BODY, ANY = GROUP | PLACE, frozenset(Nature)
-
-
-class Tie(NamedTuple):
-    """What may hold it and own it. Its subject is the holder unless it is `inverse`."""
-
-    kind: Iri
-    holder: frozenset[Nature]
-    owner: frozenset[Nature]
-    inverse: bool = False
-
-
-def _by_word(table: Mapping[str, Tie]) -> dict[str, Tie]:
-    return {word.replace("_", " "): tie for words, tie in table.items() for word in words.split()}
-
-
-_LEADS = Tie(kinds.LEADER, PERSON, BODY, inverse=True)
-_MEMBER = Tie(kinds.MEMBER_OF, PERSON | BODY, GROUP)
-_WORKS = Tie(kinds.EMPLOYER, PERSON, GROUP)
-_PART = Tie(kinds.PART_OF, BODY, BODY)
-_LIES = Tie(kinds.LOCATED_IN, PLACE, PLACE)
-_SEATED = Tie(kinds.HEADQUARTERS, GROUP, PLACE)
-_MARRIED = Tie(kinds.SPOUSE, PERSON, PERSON)
-_NOUNS = _by_word(
-    {
-        "leader head chief chairman chairwoman chairperson chair director ceo commander boss "
-        "chief_executive executive_officer secretary_general general_secretary captain": _LEADS,
-        "president king queen emperor sultan emir monarch": _LEADS._replace(
-            kind=kinds.HEAD_OF_STATE
-        ),
-        "prime_minister premier chancellor mayor governor": _LEADS._replace(
-            kind=kinds.HEAD_OF_GOVERNMENT
-        ),
-        "member": _MEMBER,
-        "spokesman spokeswoman spokesperson employee official officer engineer analyst professor "
-        "researcher scientist correspondent reporter journalist economist manager editor": _WORKS,
-        "part branch division unit subsidiary wing arm affiliate": _PART,
-        "capital suburb": _LIES,
-        "wife husband spouse": _MARRIED,
-        "son daughter child": Tie(kinds.CHILD, PERSON, PERSON, inverse=True),
-        "father mother parent": Tie(kinds.CHILD, PERSON, PERSON),
-        "brother sister sibling": Tie(kinds.SIBLING, PERSON, PERSON),
-        "cousin uncle aunt nephew niece grandson granddaughter grandfather grandmother "
-        "relative widow": Tie(kinds.RELATIVE, PERSON, PERSON),
-    }
-)
-# A verb, and the preposition of the tie's owner if that is not its object.
-_VERBS = _by_word(
-    {
-        "lead head chair command run govern rule": _LEADS,
-        "join belong_to": _MEMBER,
-        "work_for work_at": _WORKS,
-        "employ": Tie(kinds.EMPLOYER, GROUP, PERSON, inverse=True),
-        "marry marry_to married_to wed": _MARRIED,
-        "lie_in locate_in located_in situate_in": _LIES,
-        "base_in headquarter_in": _SEATED,
-        "bear_in born_in": Tie(kinds.BIRTHPLACE, PERSON, PLACE),
-    }
-)
-_LEAVING = _by_word({"leave quit resign_from expel_from": _MEMBER, "divorce": _MARRIED})
-_FORMER = frozenset(
-    [
-        "former",
-        "formerly",
-        "ex",
-        "then",
-        "once",
-        "late",
-        "previously",
-        "longer",
-        "ousted",
-        "deposed",
-    ]
-)
-_LESSER = frozenset(
-    ["vice", "deputy", "assistant", "acting", "elect", "future", "next", "would-be", "law", "step"]
-)
-_DOUBT = frozenset(
-    ["alleged", "allegedly", "suspected", "reportedly", "purported", "may", "might", "possibly"]
-)
-_UNREAL = frozenset(["will", "would", "could", "should", "if", "whether"])
-_DENIAL = frozenset({"not", "n't", "never", "no", "neither", "nor"})
-_BEING = frozenset(["be", "become", "remain", "elect", "appoint", "name", "serve"])
-_SETTLEMENTS = frozenset(
-    ["city", "town", "village", "province", "state", "region", "district", "county", "island"]
-)
-_NEAR_ONLY = frozenset(
-    ["north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"]
-)
 
 
 class _Found(NamedTuple):
@@ -139,6 +44,14 @@ class _Parse:
     def __init__(self, reading: Reading, entities: Mapping[int, EntityMention]) -> None:
         self._reading, self._entities = reading, entities
         self._lemmas = [lemma.lower() for lemma in reading.lemmas]
+        named = [head for head, each in entities.items() if each.form is Form.NAME]
+        self._names = {w: h for h in named for w in reading.segments.words_at(*entities[h].head)}
+        self._countries = {
+            self._lemmas[head].rstrip("aeoy"): head
+            for head in reversed(named)
+            if nature_of(each.name for each in entities[head].typings) is Nature.COUNTRY
+            and len(reading.segments.words_at(*entities[head].head)) == 1
+        }
 
     def _head(self, word: int) -> int | None:
         """The head of the mention that a word is, or whose name it is part of."""
@@ -171,7 +84,7 @@ class _Parse:
         if relation == "acl" and is_relative:
             return [parent]
         is_shared = relation == "conj" or (
-            relation in ("xcomp", "obl") and self._lemmas[parent] in _BEING
+            relation in ("xcomp", "obl") and self._lemmas[parent] in ties.BEING
         )
         if not own and is_shared:
             own = self._below(parent, "obj") * (relation != "conj") or self._below(parent, "nsubj")
@@ -179,16 +92,22 @@ class _Parse:
 
     def by_noun(self, word: int) -> Iterator[_Found]:
         lemmas, reading = self._lemmas, self._reading
-        tie = _NOUNS.get(" ".join(lemmas[max(word - 1, 0) : word + 1])) or _NOUNS.get(lemmas[word])
+        tie = ties.NOUNS.get(" ".join(lemmas[max(word - 1, 0) : word + 1])) or ties.NOUNS.get(
+            lemmas[word]
+        )
         if not tie or reading.pos[word] == "VERB":
             return
         if (
             reading.relations[word] in ("compound", "amod")
-            and lemmas[reading.parents[word]] in _NOUNS
+            and lemmas[reading.parents[word]] in ties.NOUNS
         ):
             return  # "chief economist"
-        if _LESSER.intersection(self._beside(word)):
-            tie = _WORKS if tie.inverse and tie.owner == BODY else tie._replace(holder=frozenset())
+        if ties.LESSER.intersection(self._beside(word)):
+            tie = (
+                ties.WORKS
+                if tie.inverse and tie.owner == ties.BODY
+                else tie._replace(holder=frozenset())
+            )
         holders = self._holders(word)
         for owner in self._owners(word, tie):
             if holder := [each for each in holders if self._head(each) != self._head(owner)]:
@@ -205,44 +124,84 @@ class _Parse:
         """Who is said to be the president: beside it, before "is", or after it as a title."""
         reading, parent = self._reading, self._reading.parents[word]
         relation = reading.relations[word]
-        if relation == "conj" and not self._below(word, "nsubj", "cop"):
-            return self._holders(parent) if reading.relations[parent] != "conj" else []
-        is_predicate = self._below(word, "cop", "nsubj") or relation == "xcomp"
+        is_predicate = self._below(word, "cop") or relation == "xcomp"
         if is_predicate or (relation == "obl" and self._marker(word) == "as"):
             return self._subjects(word)
+        if titled := self._titled(word):
+            return titled
         if named := self._below(word, "appos"):
             return [each for own in named for each in self._with_conjuncts(own)]
-        is_title = relation in ("compound", "nmod") and word < parent and not self._marker(word)
-        if relation == "appos" or (is_title and reading.pos[parent] == "PROPN"):
+        if relation == "conj" and not self._below(word, "det", "nmod:poss"):
+            is_second_title = self._lemmas[parent] in ties.NOUNS and parent < word
+            return self._holders(parent) if is_second_title else [word]
+        is_aside = relation == "nmod" and not self._marker(word) and reading.pos[parent] == "PROPN"
+        if relation == "appos" or is_aside:
             return [parent]
-        return self._below(word, "flat")[:1] or [word] * (word in self._entities)
+        return self._subjects(word) if self._below(word, "nsubj") else [word]
+
+    def _after(self, word: int) -> tuple[list[int], int]:
+        """The named body right after a title, if any, and the word that follows them both."""
+        stop, place = self._reading.sentence(word).stop, word + 1
+        while place < stop and self._lemmas[place] in ("of", "the"):
+            place += 1
+        is_genitive = place > word + 1 or self._reading.language != "en"
+        if is_genitive and (body := self._name_at(place)) and self._nature(body[0]) in ties.BODY:
+            return [body[0]], body[1] + (body[1] < stop and self._lemmas[body[1]] == ",")
+        return [], word + 1
+
+    def _name_at(self, word: int) -> tuple[int, int] | None:
+        """The head of the name that a word is in, and the word after that name."""
+        if word < len(self._lemmas) and (head := self._names.get(word)) is not None:
+            return head, self._reading.segments.words_at(*self._entities[head].head)[-1] + 1
+        return None
+
+    def _titled(self, word: int) -> list[int]:
+        """By word order, which is surer than the parse: "the mayor of Kyiv, Vitali Klitschko"."""
+        place = self._after(word)[1]
+        if place not in self._reading.sentence(word) or self._reading.pos[place] != "PROPN":
+            return []
+        name = self._name_at(place)
+        return (
+            [name[0] if name else place] if not name or self._nature(name[0]) in ties.PERSON else []
+        )
 
     def _owners(self, word: int, tie: Tie) -> Iterator[int]:
-        reading, parent = self._reading, self._reading.parents[word]
-        markers = ("of", "for", "at", "with") if tie is _WORKS else ("of",)
+        reading = self._reading
+        markers = ("of", "for", "at", "with") if tie is ties.WORKS else ("of",)
         for each in self._below(word, "nmod", "nmod:poss", "compound", "obl"):
             marker = self._marker(each)
             if reading.relations[each] in ("nmod:poss", "compound") or marker in (*markers, ""):
                 yield from self._with_conjuncts(each)[: 1 + (marker == "of")]
+        if Nature.PERSON in tie.owner:
+            return
+        yield from self._after(word)[0]
         # In "NATO chief Stoltenberg", the parser may hang both words on the name.
-        before = word - 1 - (" ".join(self._lemmas[word - 1 : word + 1]) in _NOUNS)
-        if before >= 0 and word < parent and reading.parents[before] == parent:
-            yield from [before] * (before in self._entities)
+        before = word - 1 - (" ".join(self._lemmas[word - 1 : word + 1]) in ties.NOUNS)
+        if before in reading.sentence(word) and self._titled(word):
+            yield from [self._names[before]] if before in self._names else self._lands(before)
+
+    def _lands(self, adjective: int) -> list[int]:
+        """The country that "Ukrainian" is of, if the document names it anywhere."""
+        word = self._lemmas[adjective]
+        if self._reading.pos[adjective] != "ADJ":
+            return []
+        stems = (word.removesuffix(ending) for ending in ties.NATIONAL if word.endswith(ending))
+        return [self._countries[stem] for stem in stems if stem in self._countries][:1]
 
     def by_verb(self, word: int) -> Iterator[_Found]:
         if self._reading.pos[word] not in ("VERB", "ADJ"):
             return
-        for other in self._below(word, "obj", "obl"):
+        for other in self._below(word, "obj", "obl", "nmod"):
             marker = self._marker(other)
             key = self._lemmas[word] if marker == "by" else f"{self._lemmas[word]} {marker}".strip()
-            if not (tie := _VERBS.get(key) or _LEAVING.get(key)):
+            if not (tie := ties.VERBS.get(key) or ties.LEAVING.get(key)):
                 continue
             if not marker and self._reading.relations[other] != "obj":
                 continue
             for subject in self._subjects(word):
                 for each in self._with_conjuncts(other):
                     holder, owner = (each, subject) if marker == "by" else (subject, each)
-                    yield _Found(tie, holder, owner, word, 0.8, key in _LEAVING)
+                    yield _Found(tie, holder, owner, word, 0.8, key in ties.LEAVING)
 
     def by_place(self, word: int) -> Iterator[_Found]:
         """`word` is the larger place: "Paris, Texas", "a market in Kabul", "Kabul is in Asia"."""
@@ -251,24 +210,26 @@ class _Parse:
         reading, parent, marker = self._reading, self._reading.parents[word], self._marker(word)
         relation, is_name = reading.relations[word], reading.pos[word] == "PROPN"
         if marker == "in" and self._below(word, "cop"):
-            yield from (_Found(_LIES, each, word, word, 0.85) for each in self._subjects(word))
+            yield from (_Found(ties.LIES, each, word, word, 0.85) for each in self._subjects(word))
             return
         start = reading.extents[word].start
         if is_name and self._ends_an_address(word, start) and (inner := self._head(start - 2)):
-            yield _Found(_LIES, inner, word, word, 0.8)
-        is_owner = relation == "nmod:poss" and self._lemmas[parent] in _SETTLEMENTS
-        is_around = relation == "nmod" and marker == "in" and self._lemmas[parent] not in _NEAR_ONLY
+            yield _Found(ties.LIES, inner, word, word, 0.8)
+        is_owner = relation == "nmod:poss" and self._lemmas[parent] in ties.SETTLEMENTS
+        is_around = (
+            relation == "nmod" and marker == "in" and self._lemmas[parent] not in ties.COMPASS
+        )
         if is_name and (is_owner or is_around):
             named = self._below(parent, "appos") + [
                 each for each in self._below(parent, "nmod") if self._is_called(parent, each)
             ]
             if reading.relations[parent] == "appos" or reading.relations[parent] == "root":
                 named += self._holders(parent)
-            yield from (_Found(_LIES, each, word, parent, 0.75) for each in named or [parent])
+            yield from (_Found(ties.LIES, each, word, parent, 0.75) for each in named or [parent])
 
     def _is_called(self, noun: int, name: int) -> bool:
         """ "The town of Bucha"."""
-        return self._lemmas[noun] in _SETTLEMENTS and self._marker(name) == "of"
+        return self._lemmas[noun] in ties.SETTLEMENTS and self._marker(name) == "of"
 
     def _ends_an_address(self, word: int, start: int) -> bool:
         """After a name and a comma, and not in a list such as "France, Spain and Italy"."""
@@ -294,19 +255,19 @@ class _Parse:
         kind = tie.kind
         if kind in (kinds.HEAD_OF_STATE, kinds.HEAD_OF_GOVERNMENT):
             kind = kind if self._nature(owner) is Nature.PLACE else kinds.LEADER
-        if tie is _LIES and other.form is not Form.NAME:
+        if tie is ties.LIES and other.form is not Form.NAME:
             return None
         subject, target = (other, one) if tie.inverse else (one, other)
         said = self._qualifiers(found.cue)
-        former = found.is_over or bool(_FORMER & said) or self._was(found)
+        former = found.is_over or bool(ties.FORMER & said) or self._was(found)
         marks = {
-            Modality.NEGATED: _DENIAL & said and "longer" not in said,
-            Modality.IRREALIS: _UNREAL & said,
-            Modality.HEDGED: _DOUBT & said,
+            Modality.NEGATED: ties.DENIAL & said and "longer" not in said,
+            Modality.IRREALIS: ties.UNREAL & said,
+            Modality.HEDGED: ties.DOUBT & said,
         }
         if found.is_over and (marks[Modality.NEGATED] or marks[Modality.IRREALIS]):
             former, marks = False, {}  # who will not leave, or has yet to, is a member
-        words = (holder, owner, found.cue)
+        words = [w for w in (holder, owner, found.cue) if w in self._reading.sentence(found.cue)]
         return RelationMention(
             span=self._reading.span(range(min(words), max(words) + 1)),
             kind=kind,
@@ -320,14 +281,17 @@ class _Parse:
     def _qualifiers(self, cue: int) -> set[str]:
         """What is said of a cue, and of a verb that only links it to its subject."""
         reading, parent = self._reading, self._reading.parents[cue]
-        is_linked = reading.relations[cue] in ("xcomp", "obl") and self._lemmas[parent] in _BEING
+        is_linked = (
+            reading.relations[cue] in ("xcomp", "obl") and self._lemmas[parent] in ties.BEING
+        )
         words = [cue, *[parent] * is_linked]
         for _ in range(2):
             words += [w for own in words for w in self._below(own, "advmod", "aux", "det", "mark")]
-        said = {self._lemmas[word] for word in words}
+        said = {self._lemmas[word] for word in words} | {reading.words[w].lower() for w in words}
+        said.update(*(reading.cues.get(word, ()) for word in words))
         if reading.pos[cue] == "VERB":
-            return said - {"then"}
-        return said - {"then"} | set(self._beside(cue)) | {reading.words[cue - 1].lower()} & _FORMER
+            return said
+        return said | set(self._beside(cue))
 
     def _was(self, found: _Found) -> bool:
         """ "Was president until 2019". The past tense alone is how news tells everything."""

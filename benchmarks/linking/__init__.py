@@ -1,0 +1,1 @@
+"""Entity linking and relations: python -m benchmarks.linking places|reference|relations|growth."""
