@@ -114,7 +114,8 @@ def test_graphs_are_those_of_the_store(known):
 
 
 def test_every_query_has_a_test_of_its_answer():
-    assert named_queries().keys() == {"case-graph", "graphs", *(each[0] for each in ANSWERS)}
+    linking = {"events-in", "identities", "linked-cases"}  # in tests/linking, on linked cases
+    assert named_queries().keys() - linking == {"case-graph", "graphs", *(each[0] for each in ANSWERS)}
 
 
 @pytest.mark.parametrize("query", named_queries().values(), ids=named_queries())

@@ -15,6 +15,7 @@ from kairos_kg.views.report import CaseReport
 from kairos_kg.workbench.canvas import Canvas, Tree
 from kairos_kg.workbench.case import trees
 from kairos_kg.workbench.case.header import header
+from kairos_kg.workbench.case.identities import identities
 from kairos_kg.workbench.case.inspector import STATE_WORDS, explanation_of, inspect
 from kairos_kg.workbench.case.overview import corrections, overview
 from kairos_kg.workbench.case.source import Sources
@@ -30,6 +31,7 @@ _TABS = {
     "instantiation": "Instantiation",
     "timeline": "Timeline",
     "graph": "Graph G",
+    "entities": "Entities",
     "sources": "Sources",
     "corrections": "Corrections",
 }
@@ -135,6 +137,8 @@ class _Page:
             if tab == "sources":
                 self._shown = Sources(view)
                 await self._shown.show(self._document, self._selected, at)
+            elif tab == "entities":
+                await identities(view)
             elif tab == "corrections" and view.report.corrections.corrections:
                 with block("scroll"), block("sheet-page"):
                     corrections(view)
