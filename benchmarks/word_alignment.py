@@ -57,8 +57,8 @@ def main() -> None:
         tagger = extractors[language].tagger
         native = extractors[language].extract(Document(name="pair", text=text, language=language))
         count.update(outcomes(translated(native, language, translate, tagger), source, english))
-        both = SecondReading(language, translate, english_extractor.extract, tagger).added_to(
-            native
+        both = SecondReading(language, translate, english_extractor.extract).added_to(
+            native, tagger
         )
         for name, found in (("native", native), ("merged", both)):
             count[f"{name} events"] += len(found.events)

@@ -1,5 +1,5 @@
 """Translate, then extract: the English extractor's findings, carried back to the source's words."""
 
-from kairos_extractors.text.translation.second_reading import SecondReading, is_translated
+from kairos_extractors.text.translation.rereading import SecondReading, second_reading
 
-__all__ = ["SecondReading", "is_translated"]
+__all__ = ["SecondReading", "second_reading"]
