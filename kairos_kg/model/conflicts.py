@@ -17,6 +17,8 @@ from kairos_kg.model.parts import NO_TIME, TimeBounds
 from kairos_kg.model.vocabulary import PROV, Iri, K
 
 DEFAULT_TRUST = 0.8
+DEFAULT_HYPOTHESES = 5
+DEFAULT_SIZE = 12  # events and relations in a hypothesis
 
 
 class Aspect(StrEnum):

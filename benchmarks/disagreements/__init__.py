@@ -1,0 +1,1 @@
+"""Conflicts and hypotheses on cases with planted disagreements. README.md gives their format."""

@@ -1,0 +1,1 @@
+"""Conflicts between sources, belief, and the competing hypotheses that follow from them."""

@@ -1,0 +1,233 @@
+"""Reads the figures of a sentence, each with what it counts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
+from kairos_kg.hypotheses.parties import NUMBER, PERSON, Party
+from kairos_kg.hypotheses.reports import Figure, Report, Topic
+from kairos_kg.hypotheses.tellings import Telling, Told
+from kairos_kg.model.conflicts import Aspect
+from kairos_kg.model.evidence import EntityMention, Quantity, Span
+from kairos_kg.model.stems import stem
+
+_PART = re.compile(
+    r"(?i)\b(?:including|include[ds]?|among (?:them|whom|the \w+)(?: were| was| are)?,?|of (?:them"
+    r"|those|these|whom),?|another|(?:a )?further|(?:an )?(?:additional|extra)|(?:up|down|rose|risen"
+    r"|fell|revised) from|previous\w* \w+ of|rather than|instead of|not|out of|of the|aged?"
+    r"|(?:higher|lower) than the(?: \w+){0,3})\s+(?:at least\s+|about\s+)?$"
+)
+_PART_AFTER = re.compile(
+    r"(?i)\s*(?:of (?:them|whom|those|these|the (?:dead|injured|wounded|victims))|each|apiece"
+    r"|(?:were |are )?among|(?:\w+ )?(?:seriously|critically)|(?:\w+ ){0,3}(?:critical|serious) condition)\b"
+)
+_MORE = re.compile(r"(?i)\b(?:more|new)\b(?! than)")
+_REVISED = re.compile(
+    r"(?i)\b(?:r[io]sen?|rises|rising|climb\w*|jump\w*|gr[eo]wn?|increas\w+|rais\w+|revis\w+"
+    r"|lower(?:ed|ing)|updat\w+|bring\w*|brought|tak(?:es|ing) the|now stands?)\b[^;]{0,70}\b(?:to|at)"
+    r"(?: at least| more than| about| nearly)? $"
+)
+_DISPUTING = re.compile(
+    r"(?i)\b(?:disput|contradict|official (?:toll|figure|count|estimate)|(?:true|real|actual) "
+    r"(?:death )?(?:toll|number|figure)|in fact|actually|understat|cover[- ]?up|than (?:the )?official)"
+)
+_RUNNING = re.compile(r"(?i)\b(?:so far|now|already|ha(?:s|ve) (?:been )?\w+(?:ed|en|nt))\b")
+_CLAUSE_BREAK = re.compile(r"[;:]|,\s|\s(?:and|but|while|when|after|as)\s")
+_MAGNITUDE = re.compile(
+    r"(?i)\b(\d\.\d)(?=[- ]magnitude| on the richter)|magnitude[- ](?:\w+ ){0,3}?(\d\.\d)\b"
+)
+_TERM = re.compile(r"(?i)\b(\d+)-(year|month)(?= (?:prison |jail )?(?:sentence|term))")
+_DURATIONS = frozenset({"second", "minute", "hour", "day", "week", "month", "year", "decade"})
+_ROLES = ("A0", "A1", "A2", "A3", "A4", "ext", "tmp")
+
+
+def counts(told: Told) -> Iterator[Report]:
+    """Figures of one kind in one sentence add up: "two soldiers and five civilians" are seven."""
+    found = defaultdict(list)
+    for mention in told.sentence.entities:
+        if _is_whole(told, mention) and (report := _count(told, mention)):
+            concept = report.topic.concept
+            found[concept if concept.has(Trait.HARM) else mention].append(report)
+    for reports in found.values():
+        yield from reports
+        if reports[1:] and (total := _total(told, reports)):
+            yield total
+    yield from _measures(told)
+
+
+def _is_whole(told: Told, mention: EntityMention) -> bool:
+    sentence, amount = told.sentence, mention.quantity
+    if not amount or not (amount.at_least or amount.at_most):
+        return False
+    if any(other.quantity and _outruns(mention, other) for other in sentence.entities):
+        return False
+    head = Span(mention.span.start, mention.head.end)
+    if not amount.unit and any(time.span.holds(mention.head) for time in sentence.times):
+        return False
+    is_age = re.search(r"[a-z], $", sentence.before(head.start)) and sentence.words(head).isdigit()
+    return not (
+        (is_age and sentence.after(head.end, 1) in ",.")
+        or _PART.search(sentence.before(head.start, 45))
+        or _PART_AFTER.match(sentence.after(head.end))
+        or _MORE.search(sentence.words(head))
+        or any(span.holds(mention.head) for span in (*told.denials, *told.questions))
+    )
+
+
+def _outruns(mention: EntityMention, other: EntityMention) -> bool:
+    """The clause "60 people marched" may be a mention too, and begins with the same number."""
+    return other.span.start == mention.span.start and other.head.end < mention.head.end
+
+
+def _count(told: Told, mention: EntityMention) -> Report | None:
+    sentence, amount = told.sentence, mention.quantity
+    assert amount
+    owner = _owner(told, mention)
+    if owner and (owner.denied or not (owner.asserted or owner.concept.has(Trait.SPEECH))):
+        return None
+    span = Span(mention.span.start, mention.span.end if amount.unit else mention.head.end)
+    head = sentence.words(mention.head).split()[-1]
+    bare = NUMBER.fullmatch(head)
+    if bare and (of := re.match(r" of (?:\w+ )?(\w+s|people)\b", sentence.after(span.end))):
+        head, bare, span = of[1], None, Span(span.start, span.end + of.end())
+    concept, cue = _concept(told, mention, owner, bool(bare))
+    if not concept or (amount.unit in _DURATIONS and concept.key != "sentence"):
+        return None
+    teller = next(iter(told.within(cue)), None) if cue else None
+    teller = teller or (owner if owner and not owner.concept.has(Trait.SPEECH) else None)
+    is_noun = not bare and not amount.unit and not (cue and cue.holds(mention.head))
+    noun = _number_of(told, span) if bare else lexicon().noun(head) if is_noun else "people"
+    is_person = noun == "people" or any(each.qnode == PERSON for each in mention.typings[:1])
+    subject = Party(
+        nouns=frozenset({amount.unit or noun}),
+        sort=PERSON if is_person and not amount.unit else None,
+        several=True,
+        words=amount.unit or (head if is_noun else ""),
+    )
+    topic = replace(
+        teller.topic if teller else told.topic(concept),
+        concept=concept,
+        subject=subject,
+        unit=amount.unit,
+        planned=bool(owner and owner.planned),
+        clause=re.sub(r"\d[\d.,]*", "", _clause(told, span, owner)),
+    )
+    figure = _figure(told, amount, concept, span)
+    return told.report(Aspect.COUNT, topic, figure, sentence.words(span), span, teller)
+
+
+def _owner(told: Told, mention: EntityMention) -> Telling | None:
+    """The event in whose shortest role the figure is. What is said is no role of this kind."""
+    holders = [
+        (span.end - span.start, not telling.concept.has(Trait.COUNTED), position)
+        for position, telling in enumerate(told.tellings)
+        for slot, span in telling.roles.items()
+        if slot in _ROLES and span.holds(mention.head)
+        if not any(each.mention.span.end <= mention.span.start for each in told.within(span))
+        if not (slot == "A0" and telling.concept.has(Trait.DEED) and telling.agent)
+    ]
+    return told.tellings[min(holders)[2]] if holders else None
+
+
+def _concept(
+    told: Told, mention: EntityMention, owner: Telling | None, bare: bool
+) -> tuple[Concept | None, Span | None]:
+    """What is counted, and the words that say so if they are not the owner's trigger."""
+    sentence = told.sentence
+    hits = lexicon().concepts.find(sentence.text, sentence.span)
+    cues = [(span, concept) for span, concept in hits if concept.has(Trait.COUNTED)]
+    breaks = [found.start() for found in sentence.matches(_CLAUSE_BREAK)]
+    end = min((at for at in breaks if at >= mention.head.end), default=sentence.span.end)
+    start = max((at for at in breaks if at < mention.span.start), default=sentence.span.start)
+    own = Span(mention.span.start, mention.head.end)
+    counted = owner and owner.concept.has(Trait.COUNTED)
+    # "24 injured men" and "12 deaths" say it themselves, but "45 protesters" may be arrested.
+    inside = [c for c in cues if own.holds(c[0]) and not (counted and c[1].key == "gather")]
+    if inside:
+        return inside[0][1], inside[0][0]
+    if owner and counted:
+        return owner.concept, None
+    if owner and owner.roles.get("A0", own).holds(own) and owner.concept.has(Trait.SPEECH):
+        if "A0" in owner.roles:
+            return None, None
+    later = [c for c in cues if own.end <= c[0].start < end]
+    later = [c for c in later if len(sentence.text[own.end : c[0].start].split()) <= 5]
+    earlier = [c for c in cues if (0 if bare else start) <= c[0].start < own.start]
+    named = re.search(r"(?i)\b(?:toll|number|count|total|crowd|turnout|attendance)\b", sentence.own)
+    if bare and named:
+        earlier.sort(key=lambda cue: -abs(cue[0].start - sentence.span.start - named.end()))
+    is_open = not owner or bare or owner.concept.has(Trait.SPEECH, Trait.LIGHT)
+    choices = earlier[-1:] + later[:1] if bare and named else later[:1] + earlier[-1:] * is_open
+    if choices:
+        return choices[0][1], choices[0][0]
+    if bare:
+        return None, None
+    return (owner.concept if owner else lexicon().named["do"]), None
+
+
+def _number_of(told: Told, span: Span) -> str:
+    """What a bare number counts: the noun in "the number of homes", or else people."""
+    found = re.search(r"(?i)number of (?:\w+ed )?(\w+s)\b", told.sentence.before(span.start, 120))
+    return lexicon().noun(found[1]) if found and not lexicon().concepts.within(found[1]) else "people"
+
+
+def _clause(told: Told, span: Span, owner: Telling | None) -> str:
+    if not owner or owner.concept.has(Trait.SPEECH):
+        return told.sentence.words(told.sentence.span)
+    whole = Span(min(span.start, owner.extent.start), max(span.end, owner.extent.end))
+    return told.sentence.words(whole)
+
+
+def _figure(told: Told, amount: Quantity, concept: Concept, span: Span) -> Figure:
+    sentence, date = told.sentence, told.sentence.reading.written.document.date
+    return Figure(
+        at_least=amount.at_least,
+        at_most=amount.at_most,
+        approximate=amount.approximate,
+        reported_day=date.toordinal() if date else None,
+        grows=concept.has(Trait.GROWS)
+        or (not concept.has(Trait.COUNTED) and bool(_RUNNING.search(sentence.own))),
+        drifts=concept.has(Trait.DRIFTS),
+        revised=bool(_REVISED.search(sentence.before(span.start, 120))),
+        disputing=bool(_DISPUTING.search(sentence.own)),
+    )
+
+
+def _total(told: Told, parts: list[Report]) -> Report | None:
+    figures = [each.value for each in parts if isinstance(each.value, Figure)]
+    first, last = parts[0], parts[-1]
+    if any(each.topic.unit or each.voice != first.voice for each in parts):
+        return None
+    bounded = all(each.at_most for each in figures)
+    figure = replace(
+        figures[0],
+        at_least=sum(each.at_least or 0 for each in figures),
+        at_most=sum(each.at_most or 0 for each in figures) if bounded else None,
+        approximate=any(each.approximate for each in figures),
+    )
+    assert first.topic.subject
+    everyone = replace(first.topic.subject, nouns=frozenset({"people"}), words="")
+    return replace(
+        first,
+        topic=replace(first.topic, subject=everyone),
+        value=figure,
+        words=" and ".join(each.words for each in parts),
+        fillers=first.fillers + last.fillers,
+    )
+
+
+def _measures(told: Told) -> Iterator[Report]:
+    """Figures that describe a noun, and so are no mention's amount."""
+    for pattern, key in ((_MAGNITUDE, "quake"), (_TERM, "sentence")):
+        for found in told.sentence.matches(pattern):
+            number, unit = (found[1] or found[2], "magnitude") if key == "quake" else found.groups()
+            if stem("aftershock") in map(stem, re.findall(r"\w+", told.sentence.own)):
+                continue
+            subject = Party(nouns=frozenset({unit}), words=unit)
+            topic: Topic = replace(told.topic(lexicon().named[key]), subject=subject, unit=unit)
+            # Agencies differ by a tenth or two on one earthquake.
+            leeway = 0.1 * (key == "quake")
+            figure = Figure(at_least=float(number) - leeway, at_most=float(number) + leeway)
+            yield told.report(Aspect.COUNT, topic, figure, f"{unit} {number}", Span(*found.span()))

@@ -1,0 +1,180 @@
+"""Reads `rules/conflicts/words.ttl`, and finds its entries in a text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import Generic, TypeVar
+
+import pyoxigraph
+
+from kairos_kg.model.evidence import Span
+from kairos_kg.model.fingerprints import package_folder
+from kairos_kg.model.stems import stem
+
+T = TypeVar("T")
+_TOKEN = re.compile(r"\w+")
+_ROLESET = re.compile(r"\w+\.\d+")
+# "Lost their lives" is the entry "lost live".
+_SKIPPED = frozenset({"the", "a", "an", "their", "his", "her", "its"})
+_LONGEST_ENTRY = 3
+
+
+class Trait(StrEnum):
+    """`words.ttl` says what each means."""
+
+    COUNTED = "counted"
+    GROWS = "grows"
+    DRIFTS = "drifts"
+    ONCE = "once"
+    DEED = "deed"
+    HARM = "harm"
+    STATE = "state"
+    INTRANSITIVE = "intransitive"
+    SPEECH = "speech"
+    LIGHT = "light"
+    GENERAL = "general"
+    VAGUE = "vague"
+
+
+@dataclass(frozen=True)
+class Concept:
+    """A kind of event. A word that the lexicon lacks is a concept of its own, with no traits."""
+
+    key: str
+    label: str
+    families: frozenset[str] = frozenset()
+    traits: frozenset[Trait] = frozenset()
+
+    def has(self, *traits: Trait) -> bool:
+        return not self.traits.isdisjoint(traits)
+
+    def is_kin(self, other: "Concept") -> bool:
+        """Whether the two can be one occurrence. Deaths and injuries are only both casualties."""
+        shared = self.families & other.families
+        if shared == {"casualty"}:
+            return Trait.GENERAL in self.traits | other.traits or self.key == other.key
+        return self.key == other.key or bool(shared)
+
+
+@dataclass(frozen=True)
+class Group:
+    """A kind of culprit, with the narrower ones that it may stand for."""
+
+    members: frozenset[str]
+    hostile: bool
+    state: bool
+
+
+def keys_of(text: str) -> list[str]:
+    """The stems by which entries are looked up."""
+    return [stem(word) for word in _TOKEN.findall(text) if word.lower() not in _SKIPPED]
+
+
+@dataclass(frozen=True)
+class Phrases(Generic[T]):
+    entries: Mapping[tuple[str, ...], T]
+
+    def opening(self, keys: Sequence[str]) -> tuple[int, T] | None:
+        """The longest entry with which these stems begin, and its length."""
+        for length in range(min(_LONGEST_ENTRY, len(keys)), 0, -1):
+            if (entry := tuple(keys[:length])) in self.entries:
+                return length, self.entries[entry]
+        return None
+
+    def find(self, text: str, span: Span | None = None) -> Iterator[tuple[Span, T]]:
+        tokens = _TOKEN.finditer(text, *(span or (0, len(text))))
+        words = [token for token in tokens if token[0].lower() not in _SKIPPED]
+        keys, at = [stem(word[0]) for word in words], 0
+        while at < len(keys):
+            if found := self.opening(keys[at : at + _LONGEST_ENTRY]):
+                yield Span(words[at].start(), words[at + found[0] - 1].end()), found[1]
+            at += found[0] if found else 1
+
+    def within(self, text: str) -> list[T]:
+        return [meaning for _, meaning in self.find(text)]
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    concepts: Phrases[Concept]
+    denials: Phrases[Concept]
+    named: Mapping[str, Concept]
+    nouns: Phrases[str]
+    parties: Phrases[Group]
+    causes: Phrases[Group]
+    extents: Phrases[str]
+    venues: Phrases[str]
+    nations: Phrases[str]
+    lists: Mapping[str, frozenset[str]]
+
+    def noun(self, word: str) -> str:
+        """One key for the nouns that name one kind of thing."""
+        return next(iter(self.nouns.within(word)), None) or stem(word)
+
+    def concept(self, lemma: str, roleset: str = "", following: str = "") -> Concept:
+        """A phrase such as "opened fire" says most, then the sense, and then the word."""
+        own = keys_of(lemma.replace("_", " "))
+        found = self.concepts.opening([*own, *keys_of(following)])
+        if found and found[0] > 1:
+            return found[1]
+        sense = keys_of(roleset.partition(".")[0].replace("_", " "))
+        known = self.concepts.entries.get((roleset,)) or (found and found[1])
+        return (
+            known
+            or self.concepts.entries.get(tuple(sense))
+            or Concept(" ".join(sense or own), lemma.replace("_", " "))
+        )
+
+
+@cache
+def lexicon() -> Lexicon:
+    said: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for quad in pyoxigraph.parse(path=package_folder("kairos_rules") / "conflicts" / "words.ttl"):
+        name, key, value = (str(quad[n].value).rpartition("#")[2] for n in range(3))  # type: ignore[union-attr]
+        said[name][key] += filter(None, (" ".join(each.split()) for each in value.split(",")))
+
+    def named(kind: str) -> dict[str, str]:
+        return {name: name for name, own in said.items() if own["type"] == [kind]}
+
+    def phrases(meanings: Mapping[str, T], key: str = "words") -> Phrases[T]:
+        return Phrases(
+            {
+                (entry,) if _ROLESET.fullmatch(entry) else tuple(keys_of(entry)): meaning
+                for name, meaning in meanings.items()
+                for entry in said[name][key]
+            }
+        )
+
+    def groups(kind: str) -> Phrases[Group]:
+        own = {name: said[name] for name in named(kind)}
+        return phrases(
+            {
+                name: Group(frozenset({name, *o["covers"]}), bool(o["hostile"]), bool(o["state"]))
+                for name, o in own.items()
+            }
+        )
+
+    concepts = {
+        name: Concept(
+            name,
+            "".join(said[name]["label"]) or name,
+            frozenset(said[name]["family"]),
+            frozenset(map(Trait, said[name]["traits"])),
+        )
+        for name in named("Concept")
+    }
+    return Lexicon(
+        concepts=phrases(concepts),
+        denials=phrases(concepts, "denials"),
+        named=concepts,
+        nouns=phrases(named("Noun")),
+        parties=groups("Party"),
+        causes=groups("Cause"),
+        extents=phrases(named("Extent")),
+        venues=phrases(named("Venue")),
+        nations=phrases(named("Nation")),
+        lists={name: frozenset(map(stem, said[name]["words"])) for name in named("List")},
+    )

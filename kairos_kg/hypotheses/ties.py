@@ -1,0 +1,110 @@
+"""Reads what a document says of entities: their relations, their types and their other names."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+from kairos_kg.hypotheses.lexicon import Concept
+from kairos_kg.hypotheses.parties import Party, name_keys, party_at
+from kairos_kg.hypotheses.reports import Report, Sort, Tie, Topic
+from kairos_kg.hypotheses.tellings import Told
+from kairos_kg.model.conflicts import Aspect
+from kairos_kg.model.evidence import Form, Span
+from kairos_kg.model.names import last_name
+from kairos_kg.model.parts import Modality
+from kairos_kg.model.relations import RELATION_NAMES, SYMMETRIC
+from kairos_kg.model.vocabulary import Iri
+
+TYPE = Concept("type", "what it is")
+_TYING = re.compile(
+    r"(?i)\s*[(,]\s*$|.{0,40}\b(?:known as|called|alias|or|affiliate|branch|wing|arm|offshoot|unit"
+    r"|faction|member|leader|commander|part|suburb|district|near|outside|in|of)\b.{0,25}$|['’]s.{0,20}$"
+)
+_IS_A = re.compile(r"(?:,| is| was) (?=an? )")
+
+
+def relation_concept(kind: Iri) -> Concept:
+    return Concept(kind, RELATION_NAMES.get(kind) or last_name(kind))
+
+
+def tie_reports(report: Report, subject: Party, target: Party) -> Iterator[Report]:
+    """A relation as its subject has it and as its object does, so that a circle can be seen.
+
+    `report` is of the relation, with the value's names still to be filled in.
+    """
+    tie = report.value
+    assert isinstance(tie, Tie)
+    for own, other, is_inverse in ((subject, target, False), (target, subject, True)):
+        inverse = is_inverse and tie.property not in SYMMETRIC
+        value = replace(tie, proper_name=tuple(sorted(other.names)), inverse=inverse)
+        fillers = (other.entity,) if other.entity else ()
+        yield replace(report, topic=replace(report.topic, subject=own), value=value, fillers=fillers)
+        if subject.entity and subject.entity == target.entity:
+            voice = report.voice._replace(speaker=frozenset({"identity"}))
+            yield replace(
+                report,
+                topic=replace(report.topic, subject=own),
+                value=replace(value, reflexive=True),
+                words=f"{subject.words} and {target.words} are one",
+                voice=voice,
+                relation=None,
+            )
+            return
+
+
+def relations(told: Told, stated: Mapping[tuple[Iri | None, Iri, Iri], Iri]) -> Iterator[Report]:
+    """`stated` has the relations of graph G by subject, property and object."""
+    sentence = told.sentence
+    for mention in sentence.relations:
+        subject, target = (_named(told, span) for span in (mention.subject, mention.object))
+        if mention.former or not (subject and target) or subject.names & target.names:
+            continue
+        denies, concept = Modality.NEGATED in mention.modality, relation_concept(mention.kind)
+        words = f"{subject.words}: {'not ' * denies}{concept.label} {target.words}"
+        value = Tie(property=mention.kind, denies=denies)
+        span = mention.object if sentence.span.holds(mention.object) else mention.span
+        report = told.report(Aspect.RELATION, Topic(concept=concept), value, words, span)
+        relation = stated.get((subject.entity, mention.kind, target.entity or Iri("")))
+        target = replace(target, entity=target.entity if target.entity != subject.entity else None)
+        yield from tie_reports(replace(report, relation=relation), subject, target)
+
+
+def _named(told: Told, span: Span) -> Party | None:
+    """A relation may hold of "the firm", whose name is elsewhere in its chain."""
+    sentence = told.sentence
+    if not sentence.span.holds(span) or not (party := party_at(sentence, span)):
+        return None
+    if party.names:
+        return party
+    chain = next((each.chain for each in sentence.entities if each.span == span), -1)
+    named = (m for m in sentence.reading.chains.get(chain, ()) if m.form is Form.NAME)
+    name = next((sentence.words(each.head) for each in named), "")
+    return replace(party, names=name_keys(name), words=name) if name else None
+
+
+def sorts(told: Told) -> Iterator[Report]:
+    """ "The Aurora, a tanker". The tagger's own guess at a bare name is too often wrong."""
+    sentence = told.sentence
+    for name in (each for each in sentence.entities if each.form is Form.NAME):
+        if found := _IS_A.match(sentence.text, name.head.end, sentence.span.end):
+            nouns = (m for m in sentence.entities if m.span.start == found.end() and m.typings[1:])
+            noun, party = next(nouns, None), party_at(sentence, name.head)
+            if noun and party and party.names and noun.chain == name.chain:
+                value = Sort(tuple(each.qnode for each in noun.typings if each.qnode))
+                span = Span(noun.span.start, noun.head.end)
+                topic = Topic(concept=TYPE, subject=party)
+                report = told.report(Aspect.TYPE, topic, value, sentence.words(span), span)
+                yield replace(report, fillers=(party.entity,) if party.entity else ())
+
+
+def tied_names(told: Told) -> Iterator[frozenset[str]]:
+    """Pairs of words of names that a sentence ties together, as in "Orlo, a village near Karsk"."""
+    sentence = told.sentence
+    heads = sorted(each.head for each in sentence.entities if each.form is Form.NAME)
+    for first, second in pairwise(heads):
+        between = sentence.text[first.end : second.start]
+        acts = any(Span(first.end, second.start).holds(each.span) for each in sentence.events)
+        if _TYING.match(between) and (not acts or "known" in between):
+            ones, others = (name_keys(sentence.words(each)) for each in (first, second))
+            yield from (frozenset({one, other}) for one in ones for other in others)
