@@ -78,7 +78,7 @@ def entity_class(reading: Reading, head: int) -> tuple[str, float]:
         if reading.english[head] not in _ALSO_FIRST_NAMES:
             chances["place"] += chances.pop("person") + chances.pop("abstract")
     kind = max(chances, key=chances.__getitem__)
-    return kind, chances[kind] / sum(chances.values())
+    return kind, chances[kind] / (sum(chances.values()) or 1)
 
 
 def entity_typings(reading: Reading, head: int) -> tuple[Typing, ...]:

@@ -29,6 +29,7 @@ _INTENDING = _lemmas(
     "schedule seek threat threaten urge vow want warn warning"
 )
 _ATTESTING = _lemmas("evidence indication report sign word")
+_IMPLYING = _lemmas("achieve begin continue force manage start succeed")
 _OCCURRING = _lemmas("happen involve occur")
 _HABITUAL = _lemmas(
     "always commonly frequently generally normally often sometimes typically usually"
@@ -66,7 +67,11 @@ def _learnt_factuality(reading: Reading, word: int) -> float:
         return min(
             score, _OF_NOUNS[Modality.NEGATED] if "not" in cues else _OF_NOUNS[Modality.HEDGED]
         )
-    return max(score, _OF_PAST_TENSE) if reading.foreign[word].analysis.form == "past" else score
+    form, parent = reading.foreign[word].analysis.form, reading.parents[word]
+    if form == "infinitive" and reading.lemmas[parent] in _IMPLYING and parent not in reading.cues:
+        return max(score, reading.value("factuality", parent))
+    done = form in {"past", "passive", "participle"}
+    return max(score, _OF_PAST_TENSE) if done else score
 
 
 def modality(

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from kairos_extractors.text.language import Splitting, fold, splitting_of
 
-_STOPS = frozenset({".", "!", "?", "...", "…"})
+_STOPS = frozenset({".", "!", "?", "...", "…", ".-"})
 _CLOSERS = frozenset({'"', "'", "''", "”", "’", ")", "]", "»"})
 _DASHES = frozenset({"—", "–", "-", "--"})
 _PARAGRAPH = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|[\f\u2029]")

@@ -1,6 +1,6 @@
 """Makes a reading of another language one that the rules written for English can use."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from dataclasses import replace
 
 from kairos_extractors.text.foreign.lookup import Lookup, is_shouted
@@ -44,10 +44,14 @@ def _familiar(segments: Segments) -> Segments:
 
 def _lemma(word: Word, predicates: Set[str]) -> str:
     """Of several English words, the one that the others depend on: "carry" of "carry out"."""
-    parts: Sequence[str] = word.english.lower().split() or [""]
+    parts = word.english.lower().split() or [""]
+    if len(parts) > 2 and parts[-1] in {"to", "on"}:  # "set fire to"
+        parts.pop()
     if word.kind is Kind.SMALL:
         return parts[0] if word.pos == "ADP" else " ".join(parts)
     if word.pos not in VERBAL:
         return parts[parts.index("of") - 1] if "of" in parts[1:] else parts[-1]
-    light = parts[0] in LIGHT_VERBS | {"open", "go"} and parts[-1] not in _NO_PREDICATES
+    light = (
+        parts[0] in LIGHT_VERBS | {"catch", "go", "open", "set"} and parts[-1] not in _NO_PREDICATES
+    )
     return parts[-1] if light and parts[-1] in predicates else parts[0]

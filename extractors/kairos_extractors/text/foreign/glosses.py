@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Set
 from functools import lru_cache
 
+from kairos_extractors.text.entity_types import entity_class
 from kairos_extractors.text.foreign.lookup import is_shouted
 from kairos_extractors.text.foreign.voice import fronted_object
 from kairos_extractors.text.foreign.word import FINITE, MODIFIERS, NOMINAL, VERBAL, Kind, Word
@@ -27,6 +28,9 @@ _PARTICLES = frozenset({"de", "del", "la", "las", "los", "y"})
 _SUBJECTS = {"her": "she", "him": "he", "me": "I", "them": "they", "us": "we"}
 _REACH = 4
 _VOWEL_SOUND = re.compile("(?i)[aio]|e(?!u)|u(?![nst][aeiu])|hour|hon")
+_GROUPED, _DECIMAL = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"), re.compile(r"\d+,\d\d?")
+_NUMBER_MARKS = str.maketrans(".,", ",.")
+_TO = frozenset({"belong", "come", "explain", "go", "respond", "return", "say", "speak", "state"})
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 
 
@@ -149,14 +153,22 @@ class _Sentence:
             return "of" if before.english.isalpha() else "from"
         if after and word.english == "still" and after.pos == "NUM":
             return "another"
-        verb = self._near(place, -1, {"ADV"})
-        if verb and verb.pos == "VERB" and word.english in {"to", "to the"}:
-            # Spanish marks a person who is the object: "detuvo a dos hombres".
-            noun = self._near(place, 1, MODIFIERS | {"ADV"})
-            marked = self._language.marks_people and noun and noun.pos in NOMINAL
-            if marked and noun and self._reading.relations[noun.phrase.start] in {"obj", "nsubj"}:
-                return word.english.removeprefix("to").strip()
+        if word.english in {"to", "to the"} and self._marks_object(place):
+            return word.english.removeprefix("to").strip()
+        if _GROUPED.fullmatch(written) or _DECIMAL.fullmatch(written):
+            return written.translate(_NUMBER_MARKS)
         return _QUOTES.get(written, word.english)
+
+    def _marks_object(self, place: int) -> bool:
+        """Spanish marks a person who is the object: "detuvo a dos hombres"."""
+        verb, noun = self._near(place, -1, {"ADV"}), self._near(place, 1, MODIFIERS | {"ADV"})
+        if not (self._language.marks_people and verb and noun and noun.pos in NOMINAL):
+            return False
+        head = noun.phrase.start
+        mentioned = head in self._heads and self._reading.pos[head] in NOMINAL
+        animate = mentioned and entity_class(self._reading, head)[0] in {"person", "organization"}
+        direct = self._reading.relations[head] == "obj" or (animate and verb.english not in _TO)
+        return verb.pos == "VERB" and direct
 
     def _is_within_name(self, place: int) -> bool:
         """As in "Juan de la Cruz", but not "Pedro Ruiz de España"."""

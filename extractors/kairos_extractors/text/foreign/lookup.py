@@ -24,7 +24,8 @@ _NAMED_CLASSES = frozenset({"organization", "person", "place"})
 _INSTITUTIONS = frozenset(
     """academy agency assembly association authority bureau centre center chamber command commission
     defence defense department federation force foundation front fund guard institute league
-    movement museum office organisation protection region security service society square union""".split()  # noqa: SIM905
+    movement museum office organisation protection region security service society square
+    union""".split()  # noqa: SIM905
 )
 
 
@@ -82,7 +83,8 @@ class Lookup:
             written = "".join(self._reading.words[phrase.start : phrase.stop])
             if entry.kind is Kind.NAME and written.islower():
                 continue
-            if entry.pos == "AUX" and not self._can_be(phrase.stop, "infinitive"):
+            helps = entry.senses[0] in {"will", "must"}
+            if helps and not self._can_be(phrase.stop, "infinitive"):
                 continue
             pos = _TAGGED.get(entry.pos, entry.pos)
             fitting = {w: a for w in phrase for a in self._ranked(w)[::-1] if a.pos == pos}
@@ -159,11 +161,14 @@ class Lookup:
 
     def _expected_cases(self, place: int) -> frozenset[str]:
         """Those that the preposition before a word governs, or that its relation calls for."""
+        cases: frozenset[str] = frozenset()
         for word in reversed(self._words[max(0, place - _FURTHEST_GOVERNOR) : place]):
-            if word.governs:
-                return word.governs
+            counts = word.english in {"many", "several"} or word.pos == "NUM"
+            cases |= word.governs | ({"gen"} if counts else set())
             if word.pos not in MODIFIERS and word.kind is not Kind.ABSORBED:
                 break
+        if cases:
+            return cases
         if self._follows_name(place):
             return frozenset({self._words[place - 1].analysis.case})
         relation = self._reading.relations[place]

@@ -123,7 +123,8 @@ def _by_simplemma(word: str, language: Language) -> Iterator[Analysis]:
     is_verb = lemma != word and any(verb == lemma for verb, _ in verbs)
     singulars = [word[:-1], word[:-2]] if plural else []
     # "Víctimas" and "heridas" are listed under themselves, and the lemmatiser may go further.
-    bases = [base for base in singulars if base and is_known(base, language.code)][:1]
+    bases = [base for base in singulars if base and is_known(base, language.code)]
+    bases.sort(key=lambda base: base != lemma)
     for rank, base in enumerate(dict.fromkeys([*bases, *([] if is_verb else [lemma]), word])):
         for pos in ("NOUN", "ADJ", "ADV"):
             weight = 0.7**rank * (0.5 if is_verb else 1)

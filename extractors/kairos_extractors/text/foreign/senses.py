@@ -62,7 +62,7 @@ class Senses:
 
 
 def by_company(sentence: Sequence[Word]) -> Iterator[Word]:
-    """Each word in the sense that its neighbours call for: to condemn an attack, not sentence it."""
+    """Each word in the sense that its neighbours call for: an attack is condemned, not jailed."""
     for place, word in enumerate(sentence):
         rules = (rule for sense in word.senses for rule in _company().get((word.pos, sense), ()))
         near = sentence[max(0, place - _COMPANY) : place + _COMPANY + 1]

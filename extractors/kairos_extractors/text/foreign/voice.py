@@ -19,7 +19,7 @@ _LONGEST_OBJECT = 8
 def fronted_object(reading: Reading, verb: int) -> range:
     """The words that open a clause and can only be its object: "Мэра задержала полиция"."""
     words, word = reading.foreign, reading.foreign[verb]
-    active = word.pos == "VERB" and word.analysis.form in FINITE
+    active = (word.kind, word.pos) == (Kind.COMMON, "VERB") and word.analysis.form in FINITE
     if not active or word.analysis.lemma.endswith(_REFLEXIVE) or word.english in _NO_PASSIVE:
         return range(0)
     first, stop = max(reading.sentence(verb).start, verb - _LONGEST_OBJECT), verb
@@ -30,7 +30,8 @@ def fronted_object(reading: Reading, verb: int) -> range:
         start -= 1
     opens = start == reading.sentence(verb).start or words[start - 1].pos in {"PUNCT", "SCONJ"}
     phrase = range(start, stop)
-    if not (phrase and opens) or any(words[place].analysis.case == "nom" for place in phrase):
+    common = (words[place] for place in phrase if words[place].kind is not Kind.NAME)
+    if not (phrase and opens) or any(word.analysis.case == "nom" for word in common):
         return range(0)
     head = next((place for place in phrase if words[place].pos not in MODIFIERS), start)
     timely = words[head].pos == "NOUN" and entity_class(reading, head)[0] == "time"
