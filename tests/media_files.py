@@ -1,6 +1,7 @@
 """Pictures and recordings made to order."""
 
 from fractions import Fraction
+from itertools import chain
 
 import av
 import numpy as np
@@ -38,11 +39,12 @@ def write_recording(
     path, sound=None, shots=(), cues=(), tags=None, rate=10, delay=0, rotation=0, **options
 ):
     """`shots` are pairs of a picture and seconds. `cues` are a start, an end and a text."""
+    first = next(rest := iter(shots), None)
     with av.open(str(path), "w", options=options) as file:
         file.metadata.update(tags or {})
-        if shots:
+        if first:
             video = file.add_stream("libvpx" if path.suffix == ".webm" else "libx264", rate)
-            video.width, video.height = shots[0][0].size
+            video.width, video.height = first[0].size
             video.thread_count = 1
             video.options = {"preset": "ultrafast", "deadline": "realtime", "g": str(2 * rate)}
             if rotation:
@@ -52,9 +54,9 @@ def write_recording(
         if cues:
             track = file.add_mux_stream("subrip")
             track.time_base = Fraction(1, 1000)
-        if shots:
+        if first:
             number = 0
-            for image, seconds in shots:
+            for image, seconds in chain([first], rest):
                 frame = av.VideoFrame.from_image(image).reformat(format="yuv420p")
                 for _ in range(round(seconds * rate)):
                     frame.pts, frame.time_base, number = number, Fraction(1, rate), number + 1

@@ -20,7 +20,7 @@ _ROUNDS = 4
 # Log odds that a candidate gains at most from the names around it, through a place of each kind.
 _PULL = {Nature.CONTINENT: 0.0, Nature.COUNTRY: 4.0, Nature.REGION: 3.0}
 _TIED = 3.0
-_AT_HOME = 1.5  # what a small place loses in a document that is about other countries
+_ABROAD = 1.5  # what a built-in place must win back, once there are other names to go by
 _STATED_IN = 7.0  # "Paris, Texas"
 _STATED_OUTSIDE = 9.0
 _ELSEWHERE_IN_THE_CASE = 0.3
@@ -132,7 +132,8 @@ class _Contest:
         if others and pulls[others[0]] > 1:
             self._helped[candidate] = others[0]
         support = sum(pulls[iri] / rank for rank, iri in enumerate(ranked[:2], 1))
-        return support - _AT_HOME * (not candidate.known.is_loaded)
+        is_alone = whole == own
+        return support - _ABROAD * (not candidate.known.is_loaded and not is_alone)
 
     def _stated(self, name: Named, candidate: Candidate) -> float:
         """A container that is said counts for what lies in it, and against what cannot."""

@@ -25,7 +25,9 @@ def read_citing(draft: Draft, graph: GraphG) -> Citing:
         for quad in draft.quads(graph_of(iri), NamedNode(iri))
         if quad.predicate == K.pictureBox
     }
-    sources = {source for thing in (*graph.events, *graph.entities) for source in thing.sources}
+    sources = {
+        s for things in (graph.events, graph.entities) for each in things for s in each.sources
+    }
     located = ((each, locator_of(draft, each)) for each in sources if document_of(each) in media)
     return Citing(media_types, extents, {each: found for each, found in located if found})
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -11,6 +10,7 @@ from kairos_extractors.speech.activity import seconds
 from kairos_extractors.speech.heard import Word
 from kairos_extractors.speech.names import KnownNames
 from kairos_extractors.speech.phrases import MARGIN, Phrase
+from kairos_extractors.speech.reading import Reading
 from kairos_kg.encoders.spectra import RATE, Samples
 from kairos_kg.encoders.whisper import Sound, TimedWord, Whisper
 
@@ -19,9 +19,6 @@ LANGUAGES = ("en", "es", "ru", "uk")
 _EXPECTED = 10
 _TELLING = 2 * RATE
 _SURE_OF_LANGUAGE = 0.8
-_SKIPPED = 3 * RATE
-_RETRIES = 2
-_NONSENSE = 0.3
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,7 @@ def transcribed(window: Sequence[Phrase], whisper: Whisper, names: KnownNames) -
         samples = _packed(run)
         heard = sound if len(runs) == 1 else whisper.hear(samples)
         language, _ = _likeliest(whisper.languages(heard))
-        for word in _words(samples, heard, language, whisper, names, _RETRIES):
+        for word in Reading(whisper, language, names).words(samples, heard):
             yield _placed(word, run, language)
 
 
@@ -84,39 +81,14 @@ def _by_language(window: Sequence[Phrase], sound: Sound, whisper: Whisper) -> li
     return runs
 
 
-def _words(
-    samples: Samples, sound: Sound, language: str, whisper: Whisper, names: KnownNames, retries: int
-) -> list[TimedWord]:
-    """Whisper can skip a sentence, stop early or go round, so what got no words is heard again."""
-    words = whisper.words(sound, language)
-    if not words or np.mean([word.confidence for word in words]) < _NONSENSE:
-        return []
-    words = names.respelt(words, partial(whisper.words, sound, language))
-    ends = [0, *(min(word.end, word.start + _longest(word)) for word in words)]
-    for start, end in zip(ends, [*(word.start for word in words), len(samples)], strict=True):
-        if retries and end - start >= _SKIPPED:
-            left = samples[start:end]
-            more = _words(left, whisper.hear(left), language, whisper, names, retries - 1)
-            words += [
-                word._replace(start=word.start + start, end=word.end + start) for word in more
-            ]
-    return sorted(words, key=lambda word: word.start)
-
-
-def _longest(word: TimedWord) -> int:
-    """How long a slow speaker could take over it. A digit is a word of its own."""
-    return sum(RATE // 2 if sign.isdigit() else RATE // 8 for sign in word.text) + RATE // 4
-
-
 def _placed(word: TimedWord, run: Sequence[Phrase], language: str) -> Said:
     """A word's time can spill over a pause that was cut out. It belongs where most of it sounds."""
-    end = min(word.end, word.start + _longest(word))
 
     def sounding(pair: tuple[Phrase, slice]) -> int:
-        return min(end, pair[1].stop - 2 * MARGIN) - max(word.start, pair[1].start)
+        return min(word.end, pair[1].stop - 2 * MARGIN) - max(word.start, pair[1].start)
 
     phrase, part = max(zip(run, _parts(run), strict=True), key=sounding)
-    first, last = (min(max(t, part.start), part.stop) - part.start for t in (word.start, end))
+    first, last = (min(max(t, part.start), part.stop) - part.start for t in (word.start, word.end))
     times = seconds(phrase.start + first), seconds(phrase.start + last)
     return Said(
         Word(word.text, *times, round(word.confidence, 3)), language, phrase.samples[first:last]

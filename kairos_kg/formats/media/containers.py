@@ -27,6 +27,8 @@ _DEMUXERS = {
 }
 _OPTIONS = {"protocol_whitelist": "none", "enable_drefs": "0", "max_pixels": str(MAX_FRAME_PIXELS)}
 _HEAD = 4096
+_SEGMENT = re.compile(rb"\x18\x53\x80\x67([^\0].{7})", re.DOTALL)
+_MOST_BOXES = 100_000
 _LONGEST_OGG_PAGE = 65_307
 # What is written to a pipe cannot know its length, and claims 2 GB or more.
 _UNKNOWN_LENGTH = 0x7F00_0000
@@ -47,10 +49,8 @@ def container(path: Path) -> Iterator[InputContainer]:
                 file, "r", demuxer, _OPTIONS, metadata_errors="replace", io_open=refuse
             ) as held:
                 yield held
-        except av.FFmpegError as error:
-            raise damaged(path, error.strerror) from error
-        except OSError as error:  # it was told to seek to where no file reaches
-            raise damaged(path, error.strerror) from error
+        except (av.FFmpegError, OSError, ValueError) as error:
+            raise damaged(path, getattr(error, "strerror", error)) from error
 
 
 def _demuxer(file: BinaryIO, path: Path) -> str:
@@ -70,13 +70,29 @@ def _demuxer(file: BinaryIO, path: Path) -> str:
     )
 
 
+def states_length(path: Path) -> bool:
+    """Whether its header counts its samples. Without that, FFmpeg guesses from the first frames."""
+    with opened(path) as file:
+        demuxer = _demuxer(file, path)
+        file.seek(max(file.tell() - _HEAD, 0))
+        counted = demuxer == "mp3" and re.search(rb"Xing|Info|VBRI", file.read(_HEAD))
+    return demuxer == "flac" or bool(counted)
+
+
 def _ends_whole(file: BinaryIO, demuxer: str) -> bool:
-    """FFmpeg takes the length of these from what is left of them, and so would not notice."""
+    """FFmpeg plays what there is of a file, and does not say that the rest is missing."""
     size = os.fstat(file.fileno()).st_size
     file.seek(0)
     head = file.read(_HEAD)
     file.seek(max(size - _LONGEST_OGG_PAGE, 0))
     tail = file.read()
+    if demuxer == "mov":
+        return _end_of_boxes(file) <= size
+    if demuxer == "matroska" and (found := _SEGMENT.search(head)):
+        width = 9 - found[1][0].bit_length()
+        unknown = (1 << 7 * width) - 1
+        promised = int.from_bytes(found[1][:width]) & unknown
+        return found.start(1) + width + promised <= size or promised == unknown
     if demuxer == "wav" and (at := head.find(b"data")) > 0:
         promised = int.from_bytes(head[at + 4 : at + 8], "little")
         return at + promised <= size or promised >= _UNKNOWN_LENGTH
@@ -84,3 +100,17 @@ def _ends_whole(file: BinaryIO, demuxer: str) -> bool:
         page = tail[tail.rfind(b"OggS\0") :]
         return len(page) > 27 and len(page) >= 27 + page[26] + sum(page[27 : 27 + page[26]])
     return demuxer != "gif" or tail.rstrip(b"\0\r\n").endswith(b";")
+
+
+def _end_of_boxes(file: BinaryIO) -> int:
+    """Where an MP4's samples and their index should end. Phones put data of their own after it."""
+    at = end = 0
+    for _ in range(_MOST_BOXES):
+        file.seek(at)
+        box = file.read(16)
+        length = int.from_bytes(box[8:] if box[:4] == b"\0\0\0\1" else box[:4])
+        if not 8 <= length < 2**48:
+            break
+        at += length
+        end = at if box[4:8] in (b"mdat", b"moov", b"moof") else end
+    return end

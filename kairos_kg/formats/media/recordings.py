@@ -13,7 +13,7 @@ from av.subtitles.subtitle import AssSubtitle
 from numpy.typing import NDArray
 from PIL import Image
 
-from kairos_kg.formats.media.containers import MAX_FRAME_PIXELS, container
+from kairos_kg.formats.media.containers import MAX_FRAME_PIXELS, container, states_length
 from kairos_kg.formats.media.files import damaged
 from kairos_kg.formats.media.metadata import Metadata, metadata
 from kairos_kg.formats.media.pictures import LONGEST_SIDE, Picture
@@ -24,7 +24,9 @@ RATE = 16_000
 MAX_HOURS = 6
 MAX_ANIMATION_PIXELS = 2 * 10**9
 # Headers round, and encoders pad. A file that is shorter than it says by more has been cut.
-_SLACK_SECONDS, _SLACK_SHARE = 0.25, 0.01
+_SLACK_SECONDS = 0.25
+# Tags and splices leave a few packets that are not sound or picture, and players pass over them.
+_FLAWED_PACKETS, _FLAWED_SHARE = 3, 0.01
 _GAP = RATE // 10
 Samples = NDArray[np.float32]
 
@@ -72,10 +74,12 @@ def read_recording(path: Path) -> Recording:
         sound, video = _chosen(held.streams.audio), _chosen(held.streams.video)
         if not (played := [stream for stream in (sound, video) if stream]):
             raise InputError(path, "is damaged, or has no sound or picture in a known encoding")
-        stated = (held.duration or 0) / av.time_base
+        stated = (held.duration or 0) / av.time_base if states_length(path) else 0
         _check_length(path, stated)
         seconds, cues = _walk(held, path, played, _frame_pixels(video, path))
-        if not seconds or seconds < stated - max(_SLACK_SECONDS, stated * _SLACK_SHARE):
+        if not seconds:
+            raise damaged(path, "there is nothing in it to play")
+        if seconds < stated - _SLACK_SECONDS:
             raise damaged(path, f"it holds {seconds:.1f} of its {stated:.1f} seconds")
         tags = {k.lower(): v for each in (played[0], held) for k, v in each.metadata.items()}
         about = metadata(
@@ -84,8 +88,8 @@ def read_recording(path: Path) -> Recording:
             [tags.get(key, "") for key in ("com.apple.quicktime.creationdate", "date")],
             tags.get("creation_time", ""),
         )
-        numbers = (stream.index if stream else None for stream in (sound, video))
-        return Recording(path, round(seconds, 3), about, *numbers, subtitles=cues)  # type: ignore[misc, arg-type]
+        heard, seen = (stream.index if stream else None for stream in (sound, video))
+        return Recording(path, round(seconds, 3), about, heard, seen, cues)
 
 
 def _chosen(streams: tuple[Stream, ...]) -> Stream | None:
@@ -138,13 +142,23 @@ def _zero(held: InputContainer) -> float:
     return max(held.start_time or 0, 0) / av.time_base
 
 
+def _decoded(held: InputContainer, stream: Stream) -> Iterator[object]:
+    flawed = 0
+    for number, packet in enumerate(held.demux(stream)):
+        try:
+            yield from packet.decode()
+        except av.InvalidDataError:
+            if (flawed := flawed + 1) > _FLAWED_PACKETS + number * _FLAWED_SHARE:
+                raise
+
+
 def sound_of(recording: Recording) -> Iterator[Samples]:
     """Mono at 16 kHz from second 0, with silence where the track starts late or has a gap."""
     assert recording.sound is not None
     with container(recording.path) as held:
         given, zero, layout = 0, _zero(held), None
         resampler = av.AudioResampler()
-        for frame in held.decode(held.streams[recording.sound]):
+        for frame in _decoded(held, held.streams[recording.sound]):
             assert isinstance(frame, av.AudioFrame)
             due = round((min(frame.time or 0, recording.seconds + zero) - zero) * RATE)
             while due - given > _GAP:
@@ -171,7 +185,8 @@ def frames_of(path: Path, every: float = 0.0, start: float = 0.0) -> Iterator[Fr
         aspect = min(max(float(stream.sample_aspect_ratio or 1), 0.25), 4)
         if start and held.format.name != "gif":
             held.seek(int((start + zero) * av.time_base))
-        for frame in held.decode(stream):
+        for frame in _decoded(held, stream):
+            assert isinstance(frame, av.VideoFrame)
             if (second := max(round((frame.time or 0) - zero, 3), 0)) >= due:
                 due = second + every - 0.002
                 yield Frame(second, frame, aspect)

@@ -18,7 +18,7 @@ LOOK_SECONDS, READ_SECONDS, SAVED_SECONDS = 4.0, 1.0, 16.0
 # Differences are the mean over a thumbnail, in levels of 255.
 _CUT, _CUT_OVER_MOTION, _SETTLED, _DRIFTED, _BLANK = 14, 2.5, 4, 30, 1.5
 _LONGEST_WAIT = 0.7
-_STROKE, _LINE_ROWS, _NEW_STROKES = 48, 12, 60
+_STROKE, _STILL, _LINE_ROWS, _NEW_STROKES = 64, 8, 12, 60
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class _Sample:
         return self.frame.colours(48, 27).astype(np.int16)
 
     @cached_property
-    def strokes(self) -> NDArray[np.bool_]:
-        """Sharp vertical edges, of which a line of text has many."""
+    def edges(self) -> NDArray[np.int16]:
+        """The steps in brightness along each row. A line of text has many steep ones."""
         grey = self.frame.grey(480, 270).astype(np.int16)
-        return np.abs(grey[:, 2:] - grey[:, :-2]) > _STROKE
+        return np.asarray(grey[:, 2:] - grey[:, :-2], np.int16)
 
     @property
     def is_blank(self) -> bool:
@@ -106,5 +106,6 @@ def keyframes(frames: Iterable[Frame], seconds: float) -> Iterator[Keyframe]:
 
 def _has_new_text(now: _Sample, following: _Sample | None, read: _Sample) -> bool:
     """Whether some band of the picture has many strokes that are new, and that stay in place."""
-    fresh = now.strokes & (following or now).strokes & ~read.strokes
+    stays = np.abs(now.edges - (following or now).edges) < _STILL
+    fresh = stays & (np.abs(now.edges) > _STROKE) & (np.abs(now.edges - read.edges) > _STROKE)
     return bool(np.convolve(fresh.sum(axis=1), np.ones(_LINE_ROWS)).max() > _NEW_STROKES)

@@ -110,7 +110,7 @@ def _length(written: str) -> float:
 def _drawn(root: Element, width: float, path: Path) -> bytes:
     command = [sys.executable, "-P", "-c", _DRAW, str(max(round(width), 1))]
     try:
-        text = tostring(root, "utf-8")
+        text: bytes = tostring(root, "utf-8")
         return subprocess.run(
             command, input=text, capture_output=True, timeout=MAX_SECONDS, check=True
         ).stdout

@@ -57,7 +57,7 @@ async def show_media(
         if shown.html:
             ui.html(shown.html, sanitize=False)
         at = mention.locator if mention else None
-        note(" · ".join(filter(None, (at and in_words(at), shown.remark))))
+        note(" · ".join(filter(None, (in_words(at) if at else "", shown.remark))))
 
 
 def _shown(

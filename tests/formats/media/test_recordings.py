@@ -46,6 +46,20 @@ def test_wrong_ending_and_unstated_length_do_no_harm(tmp_path):
     assert onset(piped) == pytest.approx((1.5, 4), abs=0.01)
 
 
+def test_mp3_with_no_header_and_junk_at_its_ends_is_read(tmp_path):
+    data = recorded(tmp_path, ".mp3", write_xing="0", id3v2_version="0").read_bytes()
+    (path := tmp_path / "b.mp3").write_bytes(data[50:] + b"APETAGEX" + bytes(range(200)))
+    assert onset(path) == pytest.approx((1.5, 4), abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("ending", "options"),
+    [(".webm", {"live": "1"}), (".mp4", {"movflags": "frag_keyframe+empty_moov"})],
+)
+def test_recording_that_was_streamed_is_whole(tmp_path, ending, options):
+    assert onset(recorded(tmp_path, ending, **options)) == pytest.approx((1.5, 4), abs=0.2)
+
+
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.85])
 @pytest.mark.parametrize("ending", [*ENDINGS, "faststart"])
 def test_cut_off_recording_is_refused_before_it_is_decoded(tmp_path, ending, share):
