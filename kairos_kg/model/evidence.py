@@ -17,6 +17,7 @@ from kairos_kg.model.mapping import CODECS, Resource, Statement
 from kairos_kg.model.media import Box, Locator
 from kairos_kg.model.names import case_of_document
 from kairos_kg.model.parts import NO_TIME, Modality, TimeBounds, Typing
+from kairos_kg.model.properties import Duration, ProtoRole
 from kairos_kg.model.vocabulary import DCTERMS, Iri, K, Namespace
 
 OA = Namespace("http://www.w3.org/ns/oa#")
@@ -129,6 +130,7 @@ class ArgumentMention(Resource):
     filler: Annotated[Span | None, K.fillerSpan] = None
     inferred: Annotated[bool, K.unstated] = False
     confidence: float = 1.0
+    proto_role: ProtoRole | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,6 +154,8 @@ class EventMention(Mention):
     modality: tuple[Modality, ...] = ()
     factuality: float = 1.0
     salience: float = 1.0
+    genericity: float | None = None
+    likely_duration: Duration | None = None
     arguments: Annotated[tuple[ArgumentMention, ...], K.argumentMention] = ()
     time: TimeBounds = NO_TIME
     signature: bytes = b""

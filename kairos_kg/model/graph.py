@@ -17,6 +17,7 @@ from kairos_kg.model.parts import (
     role_shortcuts,
     slot_of,
 )
+from kairos_kg.model.properties import Duration, ProtoRole
 from kairos_kg.model.vocabulary import PROV, SKOS, Iri, K
 
 _UNREAL = {
@@ -61,6 +62,7 @@ class Argument(Resource):
     filler: Iri
     modality: tuple[Modality, ...] = ()
     confidence: float | None = None
+    proto_role: ProtoRole | None = None
     provenance: tuple[str, ...] = ()
 
     def shortcuts(self, node: NamedNode) -> Iterable[Statement]:
@@ -82,6 +84,8 @@ class Event(Typed):
     standing: Standing | None = None
     confidence: float | None = None
     time: TimeBounds = NO_TIME
+    genericity: float | None = None
+    likely_duration: Duration | None = None
     arguments: Annotated[tuple[Argument, ...], K.argument] = ()
     children: Annotated[tuple[Iri, ...], K.child] = ()
     before: tuple[Iri, ...] = ()

@@ -36,6 +36,8 @@ class Content(StrEnum):
     ASSESSMENT = "assessment"
     INSTANTIATION = "instantiation"
     INFERRED = "inferred"
+    QUESTIONS = "questions"
+    FRAMES = "frames"
     CHANGES = "changes"
     WEIGHTS = "weights"
 
