@@ -25,17 +25,22 @@ def conflicts(case: str, form: str) -> None:
 @click.option(
     "--size", default=DEFAULT_SIZE, show_default=True, help="The most events and relations in one."
 )
-@click.option("--aif", type=PATH, metavar="DIR", help="Also write each into this folder as AIF.")
-@text_or_json
+@click.option("--format", "form", type=click.Choice(["text", "json", "aif"]), default="text")
+@click.option("-o", "--output", type=PATH, metavar="DIR", help="For aif: a file for each, in here.")
 @store_option
 def hypotheses(
-    case: str, need: Path | None, top: int, size: int, aif: Path | None, form: str
+    case: str, need: Path | None, top: int, size: int, output: Path | None, form: str
 ) -> None:
     """Rank competing accounts of a case, each consistent in itself."""
+    if output and form != "aif":
+        raise click.UsageError("--output is for --format aif")
     found = knowledge_base().hypotheses(case, need=need, top=top, size=size)
-    if aif:
-        found.write_aif(aif)
-    echo_json(found.json()) if form == "json" else click.echo(found.text())
+    if output:
+        click.echo("\n".join(map(str, found.write_aif(output))) or found.heading())
+    elif form == "aif":
+        click.echo(found.aif(), nl=False)
+    else:
+        echo_json(found.json()) if form == "json" else click.echo(found.text())
 
 
 @click.command()

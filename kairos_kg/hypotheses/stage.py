@@ -7,13 +7,11 @@ from kairos_kg.hypotheses.belief import Scales, witnesses_of
 from kairos_kg.hypotheses.building import Builder
 from kairos_kg.hypotheses.finding import Knowledge, find_conflicts
 from kairos_kg.hypotheses.worlds import Scene
-from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, Account, Aspect, Assessment, Conflict, Revision, Trusts
+from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, Account, Aspect, Assessment, Conflict, Trusts
 from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.graph import GraphG
-from kairos_kg.model.names import mint
+from kairos_kg.model.names import last_name, mint
 from kairos_kg.model.vocabulary import Iri
-
-Findings = tuple[list[Conflict], list[Revision]]
 
 
 def assess(
@@ -21,11 +19,15 @@ def assess(
     evidence: Mapping[Iri, Evidence],
     trusts: Trusts,
     knowledge: Knowledge,
-    found: Findings | None = None,
+    known: Assessment | None = None,
 ) -> Assessment:
-    """`found` are the conflicts and revisions, if they are known and only need weighing."""
-    conflicts, revisions = found or find_conflicts(graph, evidence, knowledge)
-    witnesses = witnesses_of(evidence, trusts)
+    """What is `known` of conflicts, revisions and copies is not sought again, and only weighed."""
+    if known:
+        conflicts, revisions = list(known.conflicts), list(known.revisions)
+        witnesses = [replace(w, trust=trusts.of(last_name(w.document))) for w in known.witnesses]
+    else:
+        conflicts, revisions = find_conflicts(graph, evidence, knowledge)
+        witnesses = witnesses_of(evidence, trusts)
     scales = Scales({each.document: each for each in witnesses})
     weighed = (
         replace(each, sides=tuple(sorted(scales.weighed(each.sides, rivals=True), key=_standing)))

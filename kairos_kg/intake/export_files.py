@@ -10,6 +10,7 @@ from typing import Any
 from pyoxigraph import DefaultGraph, Literal, NamedNode
 
 from kairos_kg.formats.rdf import read_quads
+from kairos_kg.model.conflicts import Assessment, Trusts
 from kairos_kg.model.corrections import Corrections
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.graph import GraphG
@@ -25,6 +26,8 @@ Graphs = Mapping[Iri, Sequence[Statement]]
 _CASE_PARTS: dict[Content, tuple[type[Resource], tuple[str, ...]]] = {
     Content.GRAPH_G: (GraphG, ()),
     Content.LINKING: (Identities, ("identities",)),
+    Content.TRUST: (Trusts, ("trusts",)),
+    Content.ASSESSMENT: (Assessment, ("assessment",)),
     Content.INSTANTIATION: (Instantiation, ("instantiation",)),
     Content.INFERRED: (Inference, ("inference",)),
     Content.CORRECTIONS: (Corrections, ("corrections",)),

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -11,6 +11,7 @@ from typing import Annotated
 from pyoxigraph import NamedNode
 
 from kairos_kg.model.evidence import Span
+from kairos_kg.model.instantiation import Instantiation, Match
 from kairos_kg.model.mapping import CODECS, Resource, Statement
 from kairos_kg.model.names import last_name
 from kairos_kg.model.parts import NO_TIME, TimeBounds
@@ -165,6 +166,19 @@ class Assessment(Resource):
     @cached_property
     def sides(self) -> dict[Iri, tuple[Conflict, Account]]:
         return {side.iri: (each, side) for each in self.conflicts for side in each.sides}
+
+    def weighed(self, instantiation: Instantiation) -> Instantiation:
+        """Doubt in an event scales its match's confidence down, and corroboration its odds up."""
+
+        def own(match: Match) -> Match:
+            if not (known := self.beliefs.get(match.event)) or known.weight == 1:
+                return match
+            weight, sure = known.weight, match.confidence
+            sure = sure * weight / (1 + sure * max(weight - 1, 0))
+            confidence = match.confidence if match.pinned else round(sure, 3)
+            return replace(match, weight=weight, confidence=confidence)
+
+        return replace(instantiation, matches=tuple(map(own, instantiation.matches)))
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,7 @@ class Ranking:
         chances = chance(self._odds + self._habits[0])
         for step in reversed(situation.instantiation.steps):
             own = chances[step.position] * (step.iri in situation.open_leaves)
+            own *= self._belief[step.iri]
             none_below = np.prod([1 - found[child] for child in step.children])
             found[step.iri] = round(float(1 - (1 - own) * none_below), 4)
         return found
@@ -90,6 +91,17 @@ class Ranking:
             if abs(gain) >= _NOTICEABLE
         ]
         return tuple(sorted(found, key=lambda signal: -abs(signal.contribution))[:_SIGNALS])
+
+    @cached_property
+    def _belief(self) -> dict[Iri, float]:
+        """A step is doubted as far as the best believed event in the nearest part under way is."""
+        situation, found = self.situation, dict[Iri, float]()
+        matches = situation.instantiation.matches
+        doubted = {m.event: m.weight for m in matches if m.weight is not None and m.weight < 1}
+        for step in situation.steps:
+            seen = (doubted.get(event, 1.0) for event in situation.shown[step]) if doubted else ()
+            found[step] = max(seen, default=found.get(situation.parents.get(step, step), 1.0))
+        return found
 
     @cached_property
     def _graph(self) -> StepGraph:

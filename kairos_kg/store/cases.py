@@ -47,7 +47,7 @@ def read_trusts(draft: Draft, case: str) -> Trusts:
 
 
 def read_assessment(draft: Draft, case: str) -> Assessment | None:
-    """None for a case that was stored before conflicts were looked for, and not run since."""
+    """None for a case from an export that was cut down to what is sure or observed."""
     graph, iri = case_graph(case, Content.ASSESSMENT), mint(case_iri(case), "assessment")
     return draft.read(Assessment, graph, iri) if draft.entry(graph) else None
 

@@ -18,7 +18,7 @@ from kairos_kg.store.identities import read_identities
 from kairos_kg.views.report import CaseReport
 
 # Whole source texts, vectors of pictures and faces, a file's unread keys, and analysts' notes.
-_PRIVATE = {K.text, K.gloss, K.pictureSignature, K.extras, K.note}
+_PRIVATE = {K.text, K.gloss, K.pictureSignature, K.extras, K.note, K.quotation}
 _JUDGEMENTS = (Content.INSTANTIATION, Content.INFERRED, Content.CORRECTIONS)
 
 
@@ -57,6 +57,10 @@ class _Case:
         selection, stored = self.selection, self.selection.draft.quads(entry.iri)
         if selection.observed and entry.content in _JUDGEMENTS:
             return ()
+        if entry.content is Content.ASSESSMENT and selection.is_limited:
+            return ()  # it weighs every report against the others, so no part stands alone
+        if entry.content is Content.TRUST:
+            return () if selection.observed else stored
         is_second_look = entry.iri == case_graph(self.name, Content.TYPING)
         if is_second_look and selection.is_limited and not self._report.steps:
             return ()
