@@ -13,6 +13,7 @@ _SOUND_CODECS = {
     ".wav": "pcm_s16le", ".mp3": "libmp3lame", ".flac": "flac", ".ogg": "libopus",
     ".webm": "libopus", ".mkv": "flac",
 }  # fmt: skip
+_VP8, _H264 = ("libvpx", {"deadline": "realtime"}), ("libx264", {"preset": "ultrafast"})
 
 
 def tone(seconds, start=0.0):
@@ -43,10 +44,11 @@ def write_recording(
     with av.open(str(path), "w", options=options) as file:
         file.metadata.update(tags or {})
         if first:
-            video = file.add_stream("libvpx" if path.suffix == ".webm" else "libx264", rate)
-            video.width, video.height = first[0].size
-            video.thread_count = 1
-            video.options = {"preset": "ultrafast", "deadline": "realtime", "g": str(2 * rate)}
+            codec, haste = _VP8 if path.suffix == ".webm" else _H264
+            video = file.add_stream(codec, rate)
+            video.cctx.width, video.cctx.height = first[0].size
+            video.cctx.thread_count = 1
+            video.cctx.options = {**haste, "g": str(2 * rate)}
             if rotation:
                 video.set_display_rotation(rotation)
         if sound is not None:

@@ -45,9 +45,7 @@ def container(path: Path) -> Iterator[InputContainer]:
             raise damaged(path, "it ends before its last part does")
         file.seek(0)
         try:
-            with av.open(
-                file, "r", demuxer, _OPTIONS, metadata_errors="replace", io_open=refuse
-            ) as held:
+            with av.open(file, "r", format=demuxer, options=_OPTIONS, io_open=refuse) as held:
                 yield held
         except (av.FFmpegError, OSError, ValueError) as error:
             raise damaged(path, getattr(error, "strerror", error)) from error

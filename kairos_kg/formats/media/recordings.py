@@ -94,14 +94,14 @@ def read_recording(path: Path) -> Recording:
 
 def _chosen(streams: tuple[Stream, ...]) -> Stream | None:
     """An album's cover is no video."""
-    real = [s for s in streams if s.codec_context and Disposition.attached_pic not in s.disposition]
+    real = [s for s in streams if s.cctx and Disposition.attached_pic not in s.disposition]
     return min(real, key=lambda s: Disposition.default not in s.disposition, default=None)
 
 
 def _frame_pixels(video: Stream | None, path: Path) -> int:
     if not isinstance(video, av.VideoStream):
         return 0
-    if not 0 < (pixels := video.width * video.height) <= MAX_FRAME_PIXELS:
+    if not 0 < (pixels := video.cctx.width * video.cctx.height) <= MAX_FRAME_PIXELS:
         limit = f"the limit of {MAX_FRAME_PIXELS // 10**6} million pixels a frame"
         raise InputError(path, f"is damaged, or would decompress past {limit}")
     return pixels
@@ -131,7 +131,7 @@ def _walk(
         # The last read of a WAV that does not state its length is short, and so marked too.
         if packet.is_corrupt and packet.stream in played and held.format.name != "wav":
             raise damaged(path, f"at {start:.1f} seconds")
-        if packet.stream.type == "subtitle" and packet.stream.codec_context:
+        if packet.stream.type == "subtitle" and packet.stream.cctx:
             shown = (each for each in packet.decode() if isinstance(each, AssSubtitle))
             text = b"\n".join(each.dialogue for each in shown).decode(errors="replace")
             tracks[packet.stream.index].append(Cue(max(round(start, 3), 0), round(end, 3), text))
@@ -179,8 +179,8 @@ def frames_of(path: Path, every: float = 0.0, start: float = 0.0) -> Iterator[Fr
     with container(path) as held:
         if not isinstance(stream := _chosen(held.streams.video), av.VideoStream):
             return
-        stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
-        stream.thread_type = "AUTO"
+        stream.cctx.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
+        stream.cctx.thread_type = "AUTO"
         zero, due = _zero(held), -np.inf
         aspect = min(max(float(stream.sample_aspect_ratio or 1), 0.25), 4)
         if start and held.format.name != "gif":

@@ -91,6 +91,7 @@ def test_recording_past_a_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(recordings, "MAX_FRAME_PIXELS", 320 * 180 - 1)
     with pytest.raises(InputError, match="pixels a frame"):
         read_recording(path)
+    monkeypatch.undo()
     late = write_recording(tmp_path / "long.mkv", tone(1), [(patches(0), 1)], delay=7 * 3600)
     with pytest.raises(InputError, match="limit of 6 hours"):
         read_recording(late)
@@ -103,6 +104,12 @@ def test_tags_and_subtitle_track_are_read(tmp_path):
     )
     assert (found.about.captions, found.about.date) == (("Dam bursts",), datetime.date(2024, 3, 2))
     assert found.subtitles == ((Cue(1, 2.5, "The dam burst."),),)
+
+
+def test_tag_that_is_not_utf_8_does_no_harm(tmp_path):
+    path = recorded(tmp_path, ".wav", tags={"title": "Dam bursts in Cordoba"})
+    path.write_bytes(path.read_bytes().replace(b"Cordoba", "Córdoba".encode("latin-1")))
+    assert read_recording(path).about.title.encode().startswith(b"Dam bursts in C")
 
 
 def test_each_shot_gives_one_keyframe_and_a_blank_one_none(tmp_path):
