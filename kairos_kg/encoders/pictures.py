@@ -16,6 +16,7 @@ from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.progress import announce
 
 DEFAULT_MODEL = "google/siglip-base-patch16-224"
+_MARK = 4  # bytes
 Picture = NDArray[np.uint8]  # rows, columns, RGB
 
 
@@ -29,13 +30,13 @@ def resized(picture: Picture, width: int, height: int) -> Picture:
     return np.asarray(Image.fromarray(picture).resize((width, height), Image.Resampling.BICUBIC))
 
 
-def signature_of(vector: Vectors) -> bytes:
-    """A vector's direction, in signed bytes."""
-    return bytes(np.round(127 * vector / np.abs(vector).max()).astype(np.int8).tobytes())
+def signature_of(vector: Vectors, model: str) -> bytes:
+    """A mark of the model, and then the vector's direction in signed bytes."""
+    return _mark(model) + np.round(127 * vector / np.abs(vector).max()).astype(np.int8).tobytes()
 
 
 def vector_of(signature: bytes) -> Vectors:
-    vector = np.frombuffer(signature, np.int8).astype(np.float32)
+    vector = np.frombuffer(signature[_MARK:], np.int8).astype(np.float32)
     return vector / np.linalg.norm(vector)
 
 
@@ -65,6 +66,9 @@ class CaptionEncoder(SentenceEncoder):
         super().__init__(model or picture_model())
         self.fingerprint = fingerprint("captions", model_fingerprint(self.model))
 
+    def shares_space_with(self, signature: bytes) -> bool:
+        return signature.startswith(_mark(self.model))
+
     @cached_property
     def _runtime(self) -> tuple[Any, Any]:
         from tokenizers import Tokenizer
@@ -72,6 +76,10 @@ class CaptionEncoder(SentenceEncoder):
         folder = cached_model(self.model, self.fingerprint, partial(_export, self.model, True))
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         return tokenizer, open_session(folder / "model.onnx", threads=1)
+
+
+def _mark(model: str) -> bytes:
+    return bytes.fromhex(model_fingerprint(model))[:_MARK]
 
 
 def _export(model: str, captions: bool, folder: Path) -> None:

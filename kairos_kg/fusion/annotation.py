@@ -35,14 +35,15 @@ def annotations(fusion: Fusion) -> dict[str, Annotation]:
     """By document name. Documents that were set aside are clustered among themselves."""
     assembly, aside = fusion.assembly, fusion.assembly.set_aside
     others = cluster_mentions(
-        [mention for source in aside for mention in source.mentions],
+        [mention for source in aside for mention in source.told],
         background_mentions(aside),
         Rulings(),
         shipped_scorer(),
         fusion.encoder,
         fusion.cache,
     )
-    clusters = [*assembly.clusters.values(), *others]
+    sights = [(m,) for source in aside for m in source.mentions if m.perceived]
+    clusters = [*assembly.clusters.values(), *others, *sights]
     named = zip(cluster_ids(clusters), clusters, strict=True)
     cluster_of = {mention: own_id for own_id, cluster in named for mention in cluster}
     sources = sorted([*assembly.sources, *aside], key=lambda source: source.name)

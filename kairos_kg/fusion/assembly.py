@@ -10,6 +10,7 @@ from kairos_kg.fusion.event_types import OCCURRENCE
 from kairos_kg.fusion.events import merged_event
 from kairos_kg.fusion.links import linked
 from kairos_kg.fusion.relations import entity_relations
+from kairos_kg.fusion.seen_entities import SeenEntities
 from kairos_kg.fusion.sources import CaseMention, Cluster, Source, readable_ids
 from kairos_kg.model.evidence import ArgumentMention
 from kairos_kg.model.graph import Event, GraphG, Standing
@@ -41,10 +42,12 @@ class Assembly:
     carried: Mapping[CaseMention, CaseMention]
     typed: Mapping[Iri, TypedMention]
     types: TypeIndex
+    seen: SeenEntities
 
     @cached_property
     def entities(self) -> Entities:
-        return fuse_entities(case_iri(self.case), self.sources, list(self.clusters.values()))
+        clusters = list(self.clusters.values())
+        return fuse_entities(case_iri(self.case), self.sources, clusters, self.seen)
 
     def is_event(self, cluster: Cluster) -> bool:
         """A lone word of no known type needs more than salience: two participants, or the lead."""
@@ -86,7 +89,8 @@ class Assembly:
         def event(iri: Iri, cluster: Cluster, finding: TypedMention | None) -> Event:
             typed = dict.fromkeys((m.iri for m in cluster), finding) if finding else self.typed
             made = merged_event(iri, cluster, verbs[iri], typed, self.types, filler)
-            if 2 * sum(mention in self.background for mention in cluster) > len(cluster):
+            old = [mention in self.background for mention in cluster if not mention.perceived]
+            if 2 * sum(old) > len(old):
                 made = replace(made, standing=Standing.BACKGROUND)
             return replace(made, provenance=(*made.provenance, SECOND_LOOK)) if finding else made
 
@@ -94,6 +98,7 @@ class Assembly:
             case, [event(iri, *own) for iri, own in chosen.items()], event_of
         )
         filled = {argument.filler for each in events for argument in each.arguments}
+        filled |= {self.entities.of_chain[group[0]].iri for group in self.seen.faces}
         kept, related = entity_relations(
             case, self.sources, self.entities.of_chain, filled & known.keys()
         )

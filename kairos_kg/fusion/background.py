@@ -25,7 +25,7 @@ def background_mentions(sources: Sequence[Source]) -> set[CaseMention]:
     told = {day for day in present.values() if day} | {
         day
         for source in sources
-        for mention in source.mentions
+        for mention in source.told
         if mention.in_lead and mention.salient and not _compared(mention)
         if (day := _day(mention.event.time))
     }
@@ -40,7 +40,7 @@ def background_mentions(sources: Sequence[Source]) -> set[CaseMention]:
 
     found = set()
     for source in sources:
-        old = {m for m in source.mentions if is_old(m.event.time, source)}
+        old = {m for m in source.told if is_old(m.event.time, source)}
         old -= {m for m in old if Modality.IRREALIS in m.event.modality}
         found |= old | set(_told_with(old, source))
     return found - _recalled(found, sources)
@@ -56,7 +56,7 @@ def _day(time: TimeBounds) -> int | None:
 
 def _present(source: Source) -> int | None:
     """The document's date or, if it has none, the day that most of its events fall around."""
-    days = [day for mention in source.mentions if (day := _day(mention.event.time))]
+    days = [day for mention in source.told if (day := _day(mention.event.time))]
     return source.date.toordinal() if source.date else median_high(days) if days else None
 
 
@@ -69,7 +69,7 @@ def _compared(mention: CaseMention) -> bool:
 def _told_with(old: set[CaseMention], source: Source) -> Iterator[CaseMention]:
     """Undated events that follow an old one in its sentence: "A 2014 outbreak killed 30"."""
     opened: dict[Span, int] = {}
-    for mention in source.mentions:
+    for mention in source.told:
         event = mention.event
         if mention in old:
             opened[event.sentence] = event.span.start
@@ -90,11 +90,11 @@ def _recalled(old: set[CaseMention], sources: Sequence[Source]) -> set[CaseMenti
     recalled = set()
     for source in sources:
         leading = [
-            m for m in source.mentions if m.in_lead and m.event.category.startswith("Justice")
+            m for m in source.told if m.in_lead and m.event.category.startswith("Justice")
         ]
         if leading:
-            named = {each for m in source.mentions if m.in_lead for each in stems(m.lemma)}
-            own = [m for m in source.mentions if m in old and not _compared(m)]
+            named = {each for m in source.told if m.in_lead for each in stems(m.lemma)}
+            own = [m for m in source.told if m in old and not _compared(m)]
             days = {_day(m.event.time) for m in own if named.intersection(stems(m.lemma))}
             sentences = {m.event.sentence for m in own if _day(m.event.time) in days - {None}}
             recalled |= {m for m in own if m.event.sentence in sentences}

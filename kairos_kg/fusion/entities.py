@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from kairos_kg.fusion.chains import Chain, chains_of, ties
 from kairos_kg.fusion.identity import identify
+from kairos_kg.fusion.seen_entities import SeenEntities
 from kairos_kg.fusion.sources import Cluster, Source, readable_ids
 from kairos_kg.model.evidence import EntityMention, Form, Span
 from kairos_kg.model.graph import Entity, Separation
@@ -27,9 +28,15 @@ class Entities:
     separations: tuple[Separation, ...]
 
 
-def fuse_entities(case: Iri, sources: Sequence[Source], clusters: Sequence[Cluster]) -> Entities:
+def fuse_entities(
+    case: Iri,
+    sources: Sequence[Source],
+    clusters: Sequence[Cluster],
+    seen: SeenEntities | None = None,
+) -> Entities:
     chains = chains_of(sources)
-    groups, refusals = identify(chains, ties(chains, clusters))
+    looks = seen.ties(chains, clusters) if seen else ()
+    groups, refusals = identify(chains, (*ties(chains, clusters), *looks))
     ids = readable_ids(
         (c.source.words(c.main.head), c.source, c.source.written_entity[c.mentions[0].span].span)
         for c, *_ in groups

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from kairos_kg.model.evidence import (
     EntityMention,
     EventMention,
     Evidence,
+    Passage,
     Span,
 )
 from kairos_kg.model.fingerprints import fingerprint
@@ -65,6 +67,21 @@ class Source:
     def mentions(self) -> tuple["CaseMention", ...]:
         pairs = zip(self.evidence.events, self.written.events, strict=True)
         return tuple(CaseMention(self, *pair) for pair in sorted(pairs, key=lambda p: p[1].span))
+
+    @cached_property
+    def told(self) -> tuple["CaseMention", ...]:
+        """The mentions but for those that we saw or heard."""
+        return tuple(mention for mention in self.mentions if not mention.perceived)
+
+    @cached_property
+    def perceptions(self) -> dict[Span, Passage]:
+        """Our own lines on what was seen or heard in a media file."""
+        return {p.span: p for p in self.evidence.passages if not p.locator.channel.verbal}
+
+    def perception_at(self, span: Span) -> Passage | None:
+        passages = self.evidence.passages
+        before = bisect_right(passages, span.start, key=lambda each: each.span.start)
+        return self.perceptions.get(passages[before - 1].span) if before else None
 
     @cached_property
     def mention_at(self) -> dict[Span, "CaseMention"]:
@@ -153,6 +170,11 @@ class CaseMention:
     def verbal(self) -> bool:
         """False for what was only seen or heard."""
         return not self.event.locator or self.event.locator.channel.verbal
+
+    @property
+    def perceived(self) -> bool:
+        """Whether we saw or heard it ourselves. An annotation of a picture is not verbal either."""
+        return self.event.sentence in self.source.perceptions
 
     @property
     def salient(self) -> bool:

@@ -11,8 +11,11 @@ from kairos_kg.fusion.background import background_mentions
 from kairos_kg.fusion.carriers import carried
 from kairos_kg.fusion.coreference.clustering import Rulings, cluster_mentions
 from kairos_kg.fusion.coreference.scorer import shipped_scorer
+from kairos_kg.fusion.cross_media import Joiner
+from kairos_kg.fusion.depictions import Likeness, depictions
 from kairos_kg.fusion.event_types import event_types
 from kairos_kg.fusion.relevance import set_aside
+from kairos_kg.fusion.seen_entities import SeenEntities
 from kairos_kg.fusion.sources import Source
 from kairos_kg.fusion.type_choice import choose_types
 from kairos_kg.model.evidence import Evidence
@@ -65,14 +68,20 @@ def fuse(
     aside = dict.fromkeys(set_aside(sources, confirmed, encoder, cache))
     kept = [source for source in sources if source not in aside]
     background = background_mentions(kept)
-    mentions = [mention for source in kept for mention in source.mentions]
+    mentions = [mention for source in kept for mention in source.told]
     rulings = Rulings(list(together), list(apart))
     clusters = cluster_mentions(
         mentions, background, rulings, shipped_scorer(), encoder, cache, typed
     )
+    verbs, types = carried(kept, set(rulings.apart)), TypeIndex(draft)
+    media = [source for source in kept if source.perceptions]
+    pictures = [each for source in media for each in depictions(source)]
+    if perceived := [m for source in media for m in source.mentions if m.perceived]:
+        joiner = Joiner(clusters, background, verbs, rulings, typed, types, Likeness(cache))
+        clusters = joiner.joined(perceived, pictures)
     by_id = dict(zip(cluster_ids(clusters), clusters, strict=True))
-    verbs = carried(kept, set(rulings.apart))
-    assembly = Assembly(case, kept, list(aside), by_id, background, verbs, typed, TypeIndex(draft))
+    seen = SeenEntities(pictures, encoder, cache)
+    assembly = Assembly(case, kept, list(aside), by_id, background, verbs, typed, types, seen)
     return Fusion(assembly, draft, encoder, cache)
 
 

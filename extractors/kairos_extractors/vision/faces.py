@@ -40,7 +40,8 @@ def face_of(grey: Grey, person: Box) -> Box | None:
 
 
 def face_signature(picture: Picture, face: Box, encoder: PictureEncoder) -> bytes:
-    return signature_of(encoder.encode(picture[slices(padded(face, face.width // 8))]))
+    vector = encoder.encode(picture[slices(padded(face, face.width // 8))])
+    return signature_of(vector, encoder.model)
 
 
 @cache

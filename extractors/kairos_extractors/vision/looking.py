@@ -102,7 +102,7 @@ class Vision:
     ) -> None:
         def survey() -> tuple[Overview, bytes]:
             vector = self._pictures.encode(without_print(picture, printed))
-            return self._prompts.overview(vector), signature_of(vector)
+            return self._prompts.overview(vector), signature_of(vector, self._pictures.model)
 
         surveyed = self._attempt("scenes and events were not looked for", survey, problems)
         overview, signature = surveyed or (Overview(), b"")
