@@ -16,6 +16,7 @@ from kairos_kg.intake.inputs import InputReader
 from kairos_kg.intake.schemas import load_schemas
 from kairos_kg.intake.sorting import Sorted
 from kairos_kg.intake.types import load_types
+from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, DEFAULT_SIZE
 from kairos_kg.model.corrections import Verdict
 from kairos_kg.model.errors import KairosError, StoreError
 from kairos_kg.model.evidence import Evidence
@@ -48,11 +49,14 @@ if TYPE_CHECKING:
     from kairos_kg.curation.validation import Report
     from kairos_kg.encoders.sentences import SentenceEncoder
     from kairos_kg.intake.wikidata import Fetched
+    from kairos_kg.model.needs import Need
     from kairos_kg.pipeline.shelf import Shelf
     from kairos_kg.pipeline.stages import Stages
     from kairos_kg.server.settings import Limits
     from kairos_kg.store.backups import Contents
+    from kairos_kg.views.conflicts import Disagreements, SourceTrust
     from kairos_kg.views.explanation import Explanation
+    from kairos_kg.views.hypotheses import Hypotheses
 
 T = TypeVar("T")
 
@@ -237,6 +241,37 @@ class KnowledgeBase:
         if undo is not None:
             return self._write(lambda stages: correcting.undo(stages.stored(case), undo))
         return self._write(lambda s: correcting.correct(s.stored(case), verdict, named, note))
+
+    def conflicts(self, case: str) -> "Disagreements":
+        """Where a case's sources disagree, and what later reports only updated."""
+        from kairos_kg.pipeline.disagreements import disagreements
+
+        return self._read(lambda draft: disagreements(draft, case, lambda: self._encoder))
+
+    def trust(
+        self, case: str, pattern: str | None = None, value: float | None = None
+    ) -> "SourceTrust":
+        """The trust in each document. With `pattern`, set it to `value`, or with none reset it."""
+        from kairos_kg.pipeline.disagreements import set_trust, source_trust
+
+        if pattern is None:
+            return self._read(lambda draft: source_trust(draft, case, lambda: self._encoder))
+        return self._write(lambda stages: set_trust(stages, case, pattern, value))
+
+    def hypotheses(
+        self,
+        case: str,
+        *,
+        need: "PathLike | Need | None" = None,
+        top: int = DEFAULT_HYPOTHESES,
+        size: int = DEFAULT_SIZE,
+    ) -> "Hypotheses":
+        """Rank competing accounts that answer an information need, or else the conflicts."""
+        from kairos_kg.formats.needs import read_need
+        from kairos_kg.pipeline.disagreements import hypotheses
+
+        asked = read_need(Path(need)) if isinstance(need, str | os.PathLike) else need
+        return self._read(lambda d: hypotheses(d, case, lambda: self._encoder, asked, top, size))
 
     def evaluate(self, labels: PathLike | None = None) -> Evaluation:
         """Score selection and matching against a file of labels, or the corrected cases."""

@@ -17,6 +17,7 @@ COMMANDS = {
     **dict.fromkeys(("demo", "run", "load", "extract", "match", "predict"), "stages"),
     **dict.fromkeys(("list", "show", "changes", "explain", "correct", "remove"), "cases"),
     **dict.fromkeys(("evaluate", "learn"), "learning"),
+    **dict.fromkeys(("conflicts", "trust", "hypotheses"), "conflicts"),
     "query": "query",
     "export": "data",
     "draw": "draw",

@@ -40,6 +40,7 @@ from kairos_kg.store.draft import Draft
 RECEIVED = "an export"  # stands where a local path would
 _HOLDS = {K.event, K.entity, K.relation, K.step, K.match, K.prediction}
 _OF_CASES = (
+    *(Content.TRUST, Content.ASSESSMENT),
     *(Content.TYPING, Content.GRAPH_G, Content.LINKING, Content.CORRECTIONS),
     *(Content.INSTANTIATION, Content.INFERRED),
 )
@@ -168,6 +169,9 @@ def _completed(draft: Draft, case: str, entry: NamedGraph, own: Sequence[NamedGr
     elif entry.content is Content.LINKING:
         references = (each.iri for each in draft.entries(Content.REFERENCE))
         inputs = [case_graph(case, Content.GRAPH_G), *references]
+    elif entry.content is Content.ASSESSMENT:
+        read = (Content.GRAPH_G, Content.LINKING, Content.TRUST)
+        inputs = [each.iri for each in own if each.content in read]
     elif entry.content is Content.INSTANTIATION:
         schemas, settings = _scope(draft, case)
         inputs = [case_graph(case, Content.GRAPH_G), TYPES, *schemas]

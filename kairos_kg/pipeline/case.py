@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -21,12 +21,14 @@ from kairos_kg.model.mapping import Resource, to_rdf
 from kairos_kg.model.names import case_iri, last_name
 from kairos_kg.model.progress import stage
 from kairos_kg.model.vocabulary import Iri
+from kairos_kg.pipeline.assessing import update_assessment
 from kairos_kg.pipeline.changes import record_changes
 from kairos_kg.pipeline.scope import Scope, knowledge, load_scope
 from kairos_kg.prediction.habits import stored_habits
 from kairos_kg.prediction.predictor import predict
 from kairos_kg.store.cases import (
     english_title,
+    read_assessment,
     read_corrections,
     read_graph_g,
     read_instantiation,
@@ -76,12 +78,16 @@ class CaseStages:
 
     def link(self, graph: GraphG | None = None) -> None:
         """A case that came without its texts keeps the links that it came with."""
-
-        def evidence() -> dict[Iri, Evidence]:
-            return {s.iri: s.written for s in self.fusion.assembly.sources} if self.fusion else {}
-
         if not self._withheld:
-            update_links(self.draft, self.name, evidence, graph)
+            update_links(self.draft, self.name, self._fused_evidence, graph)
+
+    def assess(self) -> None:
+        """Bring conflicts and belief up to date."""
+        encode = partial(self.matcher.encoder.encode, cache=self.cache)
+        update_assessment(self.draft, self.name, encode, self._fused_evidence)
+
+    def _fused_evidence(self) -> dict[Iri, Evidence]:
+        return {s.iri: s.written for s in self.fusion.assembly.sources} if self.fusion else {}
 
     def require_texts(self, doing: str) -> None:
         if self._withheld:
@@ -94,8 +100,9 @@ class CaseStages:
     def match(self, scope: Scope) -> None:
         schemas, forced, part = self._corrected(scope)
         known = knowledge(self.draft, scope.schemas(self.draft))
+        trust = self.draft.fingerprint(self._iri(Content.TRUST))
         stamp = fingerprint(
-            self._graph_inputs, known, scope, self.corrections, self.matcher.weights
+            self._graph_inputs, known, scope, self.corrections, self.matcher.weights, trust
         )
         if self._entry(Content.INSTANTIATION, stamp):
             return
@@ -115,6 +122,10 @@ class CaseStages:
             found = replace(
                 again, candidates=found.candidates, confidence=found.confidence, pinned=forced
             )
+        self.assess()
+        assessment = read_assessment(self.draft, self.name)
+        assert assessment
+        found = assessment.weighed(found)
         inputs = [
             self._iri(Content.GRAPH_G),
             TYPES,
@@ -170,6 +181,7 @@ class CaseStages:
         if scope:
             stage("Matching")
             self.match(scope)
+        self.assess()
         if top is not None or self._entry(Content.INFERRED):
             self.predict(self.top if top is None else top)
         return self._report()

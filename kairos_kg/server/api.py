@@ -16,9 +16,11 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.background import BackgroundTask
 
+from kairos_kg.formats.needs import parse_need
 from kairos_kg.intake.schemas import BUILTIN, builtin_folder
 from kairos_kg.intake.uploads import staged, without_folder
 from kairos_kg.knowledge_base import KnowledgeBase
+from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, DEFAULT_SIZE
 from kairos_kg.model.errors import KairosError, NotFoundError
 from kairos_kg.model.names import slug
 from kairos_kg.model.progress import log
@@ -72,6 +74,21 @@ class RunOptions(BaseModel):
     top: int | None = Field(default=None, ge=0, description="How many leaf steps to predict.")
 
 
+class TrustOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    pattern: str = Field(description="A document's name, or a pattern such as blogs/*.")
+    trust: float | None = Field(description="From 0 to 1, or null to take the setting back.")
+
+
+class HypothesisOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    need: str | None = Field(default=None, description="The text of an information need.")
+    top: int = DEFAULT_HYPOTHESES
+    size: int = DEFAULT_SIZE
+
+
 @router.get("/cases")
 def cases(base: Base) -> Holdings:
     """The cases, schemas and type files in the store."""
@@ -109,6 +126,33 @@ def run(base: Filled, case: str, options: RunOptions | None = None) -> Json:
     with MODELS:
         base.match(case, use=None if options.use is None else _schema(base, options.use))
         return base.predict(case, top=options.top).json()
+
+
+@router.get("/cases/{case:path}/conflicts")
+def conflicts(base: Filled, case: str) -> Json:
+    """Where the sources disagree. The answer is what `kairos conflicts --format json` prints."""
+    return base.conflicts(case).json()
+
+
+@router.get("/cases/{case:path}/trust")
+def trust(base: Filled, case: str) -> Json:
+    """The trust in each document, and which are copies."""
+    return base.trust(case).json()
+
+
+@router.post("/cases/{case:path}/trust")
+def set_trust(base: Filled, case: str, options: TrustOptions) -> Json:
+    """Set the trust in some documents, and bring belief, matches and predictions up to date."""
+    with MODELS:
+        return base.trust(case, options.pattern, options.trust).json()
+
+
+@router.post("/cases/{case:path}/hypotheses")
+def hypotheses(base: Filled, case: str, options: HypothesisOptions | None = None) -> Json:
+    """Rank competing accounts. The answer is what `kairos hypotheses --format json` prints."""
+    options = options or HypothesisOptions()
+    need = None if options.need is None else parse_need(options.need, "need")
+    return base.hypotheses(case, need=need, top=options.top, size=options.size).json()
 
 
 @router.get("/cases/{case:path}")

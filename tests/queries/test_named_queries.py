@@ -114,8 +114,13 @@ def test_graphs_are_those_of_the_store(known):
 
 
 def test_every_query_has_a_test_of_its_answer():
+    assessed = {"belief", "conflicts", "hypotheses"}  # in tests/hypotheses
     linking = {"events-in", "identities", "linked-cases"}  # in tests/linking, on linked cases
-    assert named_queries().keys() - linking == {"case-graph", "graphs", *(each[0] for each in ANSWERS)}
+    assert named_queries().keys() - assessed - linking == {
+        "case-graph",
+        "graphs",
+        *(each[0] for each in ANSWERS),
+    }
 
 
 @pytest.mark.parametrize("query", named_queries().values(), ids=named_queries())

@@ -14,6 +14,7 @@ from kairos_kg.views.picture import SIGNS, State
 from kairos_kg.views.report import CaseReport
 from kairos_kg.workbench.canvas import Canvas, Tree
 from kairos_kg.workbench.case import trees
+from kairos_kg.workbench.case.conflicts import conflicts
 from kairos_kg.workbench.case.header import header
 from kairos_kg.workbench.case.identities import identities
 from kairos_kg.workbench.case.inspector import STATE_WORDS, explanation_of, inspect
@@ -32,6 +33,7 @@ _TABS = {
     "timeline": "Timeline",
     "graph": "Graph G",
     "entities": "Entities",
+    "conflicts": "Conflicts",
     "sources": "Sources",
     "corrections": "Corrections",
 }
@@ -139,6 +141,8 @@ class _Page:
                 await self._shown.show(self._document, self._selected, at)
             elif tab == "entities":
                 await identities(view)
+            elif tab == "conflicts":
+                await conflicts(view)
             elif tab == "corrections" and view.report.corrections.corrections:
                 with block("scroll"), block("sheet-page"):
                     corrections(view)
