@@ -7,9 +7,10 @@ from typing import Any
 import torch
 from tokenizers import Tokenizer
 from transformers import DetrForObjectDetection, SiglipTextModel, SiglipVisionModel
-from transformers.utils import cached_file
 
-from kairos_kg.encoders.export import export_fp32, export_int8, quietly
+from kairos_kg.encoders.export import export_fp32, quietly
+from kairos_kg.encoders.int8_layers import with_int8_layers
+from kairos_kg.encoders.pretrained import model_config, model_file, pretrained
 
 # From timm's names to those of transformers' own ResNet, which needs no torchvision.
 _STAGES = {rf"model\.layer{n + 1}\.": f"model.encoder.stages.{n}.layers." for n in range(4)}
@@ -37,7 +38,7 @@ class _Tower(torch.nn.Module):
 class _Normalised(torch.nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
-        settings = json.loads(_text(name, "preprocessor_config.json"))
+        settings = json.loads(model_file(name, "preprocessor_config.json"))
         self.mean, self.spread = (torch.tensor(settings[k]) for k in ("image_mean", "image_std"))
 
     def forward(self, pictures: torch.Tensor) -> torch.Tensor:
@@ -57,21 +58,19 @@ class _Detector(torch.nn.Module):
 
 def export_picture_model(name: str, folder: Path) -> None:
     with quietly(), torch.no_grad():
-        _config(name, "siglip")
-        model = _load(SiglipVisionModel, name)
+        model = pretrained(SiglipVisionModel, name)
         side = model.config.image_size
         example = {"picture": torch.zeros(1, side, side, 3, dtype=torch.uint8)}
         tower = torch.nn.Sequential(_Normalised(name), _Tower(model))
-        export_int8(tower, example, ["vector"], folder / "model.onnx")
+        export_fp32(with_int8_layers(tower), example, ["vector"], folder / "model.onnx")
     (folder / "settings.json").write_text(json.dumps({"side": side}))
 
 
 def export_caption_model(name: str, folder: Path) -> None:
     with quietly(), torch.no_grad():
-        _config(name, "siglip")
-        model = _load(SiglipTextModel, name)
-        tokenizer = Tokenizer.from_str(_text(name, "tokenizer.json"))
-        padding = json.loads(_text(name, "tokenizer_config.json"))["pad_token"]
+        model = pretrained(SiglipTextModel, name)
+        tokenizer = Tokenizer.from_str(model_file(name, "tokenizer.json"))
+        padding = json.loads(model_file(name, "tokenizer_config.json"))["pad_token"]
         # SigLIP reads a phrase's vector off the last position, so it must be padded as in training.
         length = model.config.max_position_embeddings
         tokenizer.enable_truncation(length)
@@ -79,14 +78,14 @@ def export_caption_model(name: str, folder: Path) -> None:
             length=length, pad_token=padding, pad_id=tokenizer.token_to_id(padding)
         )
         example = {"ids": torch.tensor([tokenizer.encode("a phrase to trace with").ids])}
-        export_int8(_Tower(model), example, ["vector"], folder / "model.onnx")
+        export_fp32(with_int8_layers(_Tower(model)), example, ["vector"], folder / "model.onnx")
     tokenizer.save(str(folder / "tokenizer.json"))
 
 
 def export_object_model(name: str, folder: Path) -> None:
     """It stays in fp32: ONNX Runtime's int8 convolutions are slower than its ordinary ones."""
     with quietly(), torch.no_grad():
-        config, renaming = _config(name, "detr"), {}
+        config, renaming = model_config(name, "detr"), {}
         if not config.get("backbone_config") and not config.get("dilation"):
             renaming = _TIMM_NAMES
             config["backbone_config"] = {
@@ -95,36 +94,9 @@ def export_object_model(name: str, folder: Path) -> None:
                 "out_features": ["stage4"],
             }
         own = DetrForObjectDetection.config_class.from_dict(config)
-        model = _load(DetrForObjectDetection, name, config=own, key_mapping=renaming)
+        model = pretrained(DetrForObjectDetection, name, config=own, key_mapping=renaming)
         example = {"picture": torch.zeros(96, 128, 3, dtype=torch.uint8)}
         detector = _Detector(_Normalised(name), model)
         export_fp32(detector, example, ["chances", "boxes"], folder / "model.onnx")
     labels = [label for _, label in sorted(own.id2label.items())]
     (folder / "labels.json").write_text(json.dumps(labels))
-
-
-def _text(name: str, file: str) -> str:
-    try:
-        return Path(cached_file(name, file)).read_text("utf-8")
-    except (TypeError, ValueError) as error:  # no such file in the folder, or a malformed name
-        raise OSError(f"it has no {file}") from error
-
-
-def _config(name: str, family: str) -> Any:
-    config = json.loads(_text(name, "config.json"))
-    if config.get("model_type") != family:
-        raise OSError(f'its model_type is "{config.get("model_type")}", and must be "{family}"')
-    return config
-
-
-def _load(kind: Any, name: str, **settings: Any) -> Any:
-    """transformers fills in missing weights at random, which would give nonsense in silence."""
-    try:
-        model, report = kind.from_pretrained(
-            name, attn_implementation="eager", output_loading_info=True, **settings
-        )
-    except ImportError as error:  # a backbone that only timm has
-        raise OSError(error) from error
-    if missing := sorted(report["missing_keys"]):
-        raise OSError(f"{len(missing)} of its weights are missing, such as {missing[0]}")
-    return model

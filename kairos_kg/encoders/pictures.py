@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kairos_kg.encoders.cache import cached_model, model_fingerprint
+from kairos_kg.encoders.pretrained import model_config
 from kairos_kg.encoders.runtime import open_session
 from kairos_kg.encoders.sentences import SentenceEncoder, Vectors
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.progress import announce
 
 DEFAULT_MODEL = "google/siglip-base-patch16-224"
+_EXPORT = "int8 by token"
 _MARK = 4  # bytes
 Picture = NDArray[np.uint8]  # rows, columns, RGB
 
@@ -45,7 +47,7 @@ class PictureEncoder:
 
     def __init__(self, model: str | None = None) -> None:
         self.model = model or picture_model()
-        self.fingerprint = fingerprint("pictures", model_fingerprint(self.model))
+        self.fingerprint = fingerprint("pictures", _EXPORT, model_fingerprint(self.model))
 
     def encode(self, picture: Picture) -> Vectors:
         session, side = self._runtime
@@ -64,7 +66,7 @@ class CaptionEncoder(SentenceEncoder):
 
     def __init__(self, model: str | None = None) -> None:
         super().__init__(model or picture_model())
-        self.fingerprint = fingerprint("captions", model_fingerprint(self.model))
+        self.fingerprint = fingerprint("captions", _EXPORT, model_fingerprint(self.model))
 
     def shares_space_with(self, signature: bytes) -> bool:
         return signature.startswith(_mark(self.model))
@@ -84,6 +86,7 @@ def _mark(model: str) -> bytes:
 
 def _export(model: str, captions: bool, folder: Path) -> None:
     announce(f"Preparing {model} for {'phrases' if captions else 'pictures'}. This happens once.")
+    model_config(model, "siglip")  # before torch takes seconds to import
     from kairos_kg.encoders.picture_export import export_caption_model, export_picture_model
 
     (export_caption_model if captions else export_picture_model)(model, folder)
