@@ -1,4 +1,4 @@
-"""Quantises a torch module before it is traced, in a fifth of the time that doing so after takes."""
+"""Quantises a torch module before it is traced, which is five times as fast as doing so after."""
 
 from typing import Any
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from kairos_kg.encoders.cache import cached_model, model_fingerprint
 from kairos_kg.encoders.pictures import Picture, resized
-from kairos_kg.encoders.pretrained import model_config
 from kairos_kg.encoders.runtime import open_session
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.media import Box
@@ -64,6 +63,8 @@ class ObjectDetector:
 
     def _export(self, folder: Path) -> None:
         announce(f"Preparing {self.model}. This happens once.")
+        from kairos_kg.encoders.pretrained import model_config
+
         model_config(self.model, "detr")  # before torch takes seconds to import
         from kairos_kg.encoders.picture_export import export_object_model
 

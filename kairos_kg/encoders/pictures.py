@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kairos_kg.encoders.cache import cached_model, model_fingerprint
-from kairos_kg.encoders.pretrained import model_config
 from kairos_kg.encoders.runtime import open_session
 from kairos_kg.encoders.sentences import SentenceEncoder, Vectors
 from kairos_kg.model.fingerprints import fingerprint
@@ -86,6 +85,8 @@ def _mark(model: str) -> bytes:
 
 def _export(model: str, captions: bool, folder: Path) -> None:
     announce(f"Preparing {model} for {'phrases' if captions else 'pictures'}. This happens once.")
+    from kairos_kg.encoders.pretrained import model_config
+
     model_config(model, "siglip")  # before torch takes seconds to import
     from kairos_kg.encoders.picture_export import export_caption_model, export_picture_model
 
