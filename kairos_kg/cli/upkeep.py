@@ -1,14 +1,16 @@
 """Looking after a store."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from kairos_kg.cli.options import PATH, knowledge_base, store_option
+from kairos_kg.cli.options import PATH, echo_json, knowledge_base, store_option, text_or_json
 
 if TYPE_CHECKING:
     from kairos_kg.store.backups import Contents
+    from kairos_kg.views.checkup import Checkup
 
 
 @click.command()
@@ -25,6 +27,23 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Fill a new store, in a folder or on a server, from a backup."""
     click.echo(f"Restored {_in_words(knowledge_base().restore(file))}.", err=True)
+
+
+@click.command()
+@text_or_json
+@store_option
+def doctor(form: str) -> None:
+    """Check the store, the models, the extras and the disk. Nothing is fetched."""
+    echo_checkup(knowledge_base().doctor(), form)
+
+
+def echo_checkup(checkup: "Checkup", form: str = "text") -> None:
+    if form == "json":
+        echo_json([asdict(check) for check in checkup.checks])
+    else:
+        click.echo(checkup.text())
+    if checkup.wrong:
+        raise click.exceptions.Exit(1)
 
 
 def _in_words(held: "Contents") -> str:

@@ -79,10 +79,12 @@ class EmbeddedStore:
                 path = self._hold_newest(held)
                 opened = self._open(path) if path else _Snapshot(pyoxigraph.Store(), {})
             yield opened
-        if path and path.name != str(self._current()):
-            # This may have been its last reader. A writer that holds the lock will sweep instead.
-            with suppress(OSError), _locked(self.folder / "lock", fcntl.LOCK_EX | fcntl.LOCK_NB):
-                self._sweep()
+        with suppress(OSError):
+            if path and any(path != other for other in path.parent.iterdir()):
+                # This may have been an old one's last reader, or a writer may have been killed.
+                # A writer that holds the lock will sweep instead.
+                with _locked(self.folder / "lock", fcntl.LOCK_EX | fcntl.LOCK_NB):
+                    self._sweep()
 
     def commit(self, changes: Changes) -> None:
         self._last = None
@@ -146,7 +148,7 @@ class EmbeddedStore:
 
     def _point_at(self, number: int) -> None:
         pointer = self.folder / "CURRENT.new"
-        pointer.write_text(json.dumps({"format": FORMAT_VERSION, "snapshot": number}))
+        pointer.write_text(_pointer(number))
         for path in (self._path(number), self.folder / "snapshots", pointer):
             _sync(path)
         pointer.replace(self.folder / "CURRENT")
@@ -155,6 +157,7 @@ class EmbeddedStore:
     def _sweep(self) -> None:
         """Delete every snapshot that is neither current nor being read."""
         current = str(self._current())
+        (self.folder / "CURRENT.new").unlink(missing_ok=True)
         for path in (self.folder / "snapshots").iterdir():
             if path.name != current and path.is_dir():
                 with suppress(BlockingIOError), _locked(path, fcntl.LOCK_EX | fcntl.LOCK_NB):
@@ -180,19 +183,26 @@ class EmbeddedStore:
     def _current(self) -> int | None:
         try:
             pointer = json.loads((self.folder / "CURRENT").read_text())
-            version, number = int(pointer["format"]), int(pointer["snapshot"])
+            require_known_format(self.folder, int(pointer["format"]))
+            return int(pointer["snapshot"])
         except FileNotFoundError:
-            names = {path.name for path in self.folder.glob("[!.]*")}
-            if names - _OURS:
-                cause = "holds other files and is not a store; name an empty or new folder"
-                raise StoreError(f"{self.folder}: {cause}") from None
+            self._require_new()
             return None
         except OSError as error:
             raise StoreError(f"{self.folder}: cannot open the store: {error.strerror}") from error
         except (KeyError, TypeError, ValueError) as error:
             raise StoreError(f"{self.folder}: is not a store, or its CURRENT is damaged") from error
-        require_known_format(self.folder, version)
-        return number
+
+    def _require_new(self) -> None:
+        """A killed first commit leaves snapshot 1. A later one is work that a sweep would erase."""
+        names = {path.name for path in self.folder.glob("[!.]*")}
+        later = [int(p.name) for p in self.folder.glob("snapshots/*") if p.name.isdecimal()]
+        if names - _OURS:
+            cause = "holds other files and is not a store; name an empty or new folder"
+            raise StoreError(f"{self.folder}: {cause}")
+        if max(later, default=1) > 1 and not (self.folder / "CURRENT").exists():
+            pointer = _pointer(min(later))
+            raise StoreError(f"{self.folder}: its file CURRENT is missing; write {pointer} into it")
 
     @contextmanager
     def _explained(self, doing: str) -> Iterator[None]:
@@ -205,6 +215,10 @@ class EmbeddedStore:
             ) from error
 
 
+def _pointer(number: int) -> str:
+    return json.dumps({"format": FORMAT_VERSION, "snapshot": number})
+
+
 def _check(store: pyoxigraph.Store, expected: dict[Iri, str | None]) -> None:
     for graph, wanted in expected.items():
         found = store.quads_for_pattern(NamedNode(graph), K.fingerprint, None, NamedNode(CATALOGUE))
@@ -215,7 +229,10 @@ def _check(store: pyoxigraph.Store, expected: dict[Iri, str | None]) -> None:
 def _origins(snapshot: Path | None) -> dict[str, str]:
     if not snapshot or not (snapshot / _ORIGINS).exists():
         return {}
-    return dict(json.loads((snapshot / _ORIGINS).read_text()))
+    try:
+        return dict(json.loads((snapshot / _ORIGINS).read_text()))
+    except (TypeError, ValueError) as error:
+        raise OSError(f"{snapshot / _ORIGINS} is damaged; restore a backup") from error
 
 
 def _quads(changes: Changes) -> Iterator[Quad]:
