@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file
 
 from kairos_kg.encoders.cache import cached_model, model_fingerprint
 from kairos_kg.encoders.runtime import open_session
@@ -37,6 +38,11 @@ def read_spec(weights: Path) -> TaggerSpec:
         raise ModelError(
             f"{weights}: not a tagger's weights ({error}). `python -m training.tagger` makes them."
         ) from error
+
+
+def probe_path(weights: Path) -> Path:
+    """Where `python -m training.properties` puts the proto-role probe for these weights."""
+    return weights.with_suffix(".probe.safetensors")
 
 
 class Tagger:
@@ -88,6 +94,24 @@ class Tagger:
         """An int8 vector that points the same way for mentions of one event."""
         vector = self._linear("signature", state)
         return bytes(np.rint(vector * 127 / np.abs(vector).max()).astype(np.int8).tobytes())
+
+    @property
+    def mark(self) -> Floats:
+        """A few of the weights, which tell this tagger from any other."""
+        return self._matrices["signature.bias"]
+
+    @cached_property
+    def probe(self) -> Floats | None:
+        """Weights from this tagger's states to the proto-role properties, if any were fitted."""
+        if not (path := probe_path(self._weights)).exists():
+            return None
+        tensors = load_file(path)
+        if not np.array_equal(tensors["mark"], self.mark):
+            raise ModelError(
+                f"{path}: was fitted to another tagger. Delete it, or fit it again with "
+                f"`python -m training.properties {self._weights}`."
+            )
+        return tensors["weights"].astype(np.float32)
 
     @cached_property
     def role_transitions(self) -> Floats:

@@ -14,6 +14,7 @@ from kairos_kg.model.evidence import ArgumentMention
 from kairos_kg.model.graph import Argument, Event
 from kairos_kg.model.names import last_name
 from kairos_kg.model.parts import NO_TIME, Modality, TimeBounds, Typing, slot_of
+from kairos_kg.model.properties import ProtoRole, mean_of, mean_proto_role, middle_duration
 from kairos_kg.model.typed_mentions import TypedMention
 from kairos_kg.model.types import TypeDefinition
 from kairos_kg.model.vocabulary import Iri
@@ -60,6 +61,8 @@ def merged_event(
             _confidence(telling, modality) * (_UNTYPED if qnode == OCCURRENCE else 1), 2
         ),
         time=_time(everything),
+        genericity=mean_of(mention.event.genericity for mention in telling),
+        likely_duration=middle_duration(mention.event.likely_duration for mention in telling),
         arguments=_arguments(iri, _roles(cluster, carriers, definition), fillers),
         provenance=tuple(sorted(f"{m.source.name}:{m.written.span}" for m in everything)),
         sources=tuple(sorted(mention.iri for mention in everything)),
@@ -161,12 +164,14 @@ def _arguments(event: Iri, roles: Iterator[_Role], fillers: Fillers) -> tuple[Ar
     An inferred argument is a guess, so only the surest is taken, and only for an empty role.
     """
     guesses = []
+    acts: dict[tuple[str, Iri], list[ProtoRole | None]] = defaultdict(list)
     support: dict[Iri, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for source, argument, role in roles:
         filler = fillers(source, argument)
         if filler and filler != event and slot_of(role) not in _NOT_ROLES:
             if not argument.inferred:
                 support[filler][role].append(argument.confidence)
+                acts[role, filler].append(argument.proto_role)
             elif argument.confidence >= _SURE_GUESS:
                 guesses.append((argument.confidence, role, filler))
     for confidence, role, filler in sorted(guesses, reverse=True):
@@ -175,6 +180,11 @@ def _arguments(event: Iri, roles: Iterator[_Role], fillers: Fillers) -> tuple[Ar
     chosen = [(max(held, key=lambda r: sum(held[r])), filler) for filler, held in support.items()]
     chosen.sort(key=lambda pair: (pair[0], -sum(support[pair[1]][pair[0]])))
     return tuple(
-        Argument(name=role, filler=filler, confidence=round(max(support[filler][role]), 2))
+        Argument(
+            name=role,
+            filler=filler,
+            confidence=round(max(support[filler][role]), 2),
+            proto_role=mean_proto_role(acts[role, filler]),
+        )
         for role, filler in chosen
     )

@@ -13,6 +13,7 @@ from training.corpora.conllu import read_conllu
 
 _LISTS = {"train": "files.train", "tune": "files.dev", "test": "files.test"}
 _NODE = re.compile(r"(ewt-\w+-\d+)-\w+-pred-(\d+)")
+_NODE_OR_ARGUMENT = re.compile(r"(ewt-\w+-\d+)-\w+-(?:pred|arg)-(\d+)")
 # Annotators placed starts on a line from 0 to 100; closer than this is no claim of order.
 _LEAST_LEAD = 8
 
@@ -21,6 +22,22 @@ _Places = dict[str, tuple[Annotated, range]]
 
 def read_ewt(split: Split) -> list[Annotated]:
     """The documents of one of the treebank's official splits."""
+    documents, places = _read_treebank(split)
+    _add_event_properties(places)
+    _add_event_pairs(places)
+    return documents
+
+
+def read_proto_roles(split: Split) -> Iterator[tuple[Annotated, int, int, Any]]:
+    """A predicate's word and an argument's head, with each property's value and confidence."""
+    _, places = _read_treebank(split)
+    for document, (word, head), found in _layer(
+        "normalized/sentence/annotations/protoroles", places, _NODE_OR_ARGUMENT
+    ):
+        yield document, word, head, found
+
+
+def _read_treebank(split: Split) -> tuple[list[Annotated], _Places]:
     treebank = corpus_folder("ud-ewt")
     documents = []
     places: _Places = {}
@@ -40,9 +57,7 @@ def read_ewt(split: Split) -> list[Annotated]:
         for graph, ids in graphs.items()
         if ids["sentence_id"] in places
     }
-    _add_event_properties(places)
-    _add_event_pairs(places)
-    return documents
+    return documents, places
 
 
 def _add_propbank(document: Annotated, path: Path) -> None:
@@ -67,13 +82,15 @@ def _bracketed(cells: list[str], first_word: int) -> Iterator[Role]:
             yield Role(label, range(start, word + 1))
 
 
-def _layer(name: str, places: _Places) -> Iterator[tuple[Annotated, list[int], Any]]:
+def _layer(
+    name: str, places: _Places, node: re.Pattern[str] = _NODE
+) -> Iterator[tuple[Annotated, list[int], Any]]:
     """Each annotation of one predicate, or of a pair, that lies in these sentences."""
     with zipfile.ZipFile(corpus_folder("uds") / "2.0" / f"{name}.zip") as archive:
         data = json.loads(archive.read(archive.namelist()[0]))["data"]
     for annotations in data.values():
         for key, annotation in annotations.items():
-            nodes = _NODE.findall(key)
+            nodes = node.findall(key)
             if len(nodes) == key.count("%%") + 1 and all(
                 graph in places and int(number) <= len(places[graph][1]) for graph, number in nodes
             ):

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from kairos_extractors.text import arguments, frames, realis, timing
+from kairos_extractors.text import arguments, frames, properties, realis, timing
 from kairos_extractors.text.foreign.voice import with_roles_by_case
 from kairos_extractors.text.reading import Reading
 from kairos_extractors.text.triggers import Trigger
@@ -40,11 +40,13 @@ def describe_events(
     phrases = _phrases(reading, triggers)
     implied = arguments.implied_arguments(reading, triggers, entities)
     implied_times = timing.implied_times(reading, triggers, timed)
+    heads = {entity.span: word for word, entity in entities.items()}
     events = {}
     for trigger in triggers:
         head, own = trigger.head, phrases[trigger]
         sentence = reading.span(reading.sentence(head))
         stated = arguments.stated_arguments(reading, trigger, own, fillers)
+        stated = properties.with_proto_roles(reading, trigger.predicate, stated, heads)
         when = timing.stated_times(reading, trigger, own, timed)
         time = timing.tightest(
             [implied_times[head]] if head in implied_times and not when else when
@@ -69,6 +71,8 @@ def describe_events(
             modality=modality,
             factuality=round(realis.factuality(reading, trigger, modality), 3),
             salience=round(realis.salience(reading, trigger, roleset), 3),
+            genericity=properties.genericity(reading, head),
+            likely_duration=properties.likely_duration(reading, head),
             arguments=arguments.merged(stated, implied.get(head, ()), sentence),
             time=time,
             signature=reading.tagger.signature(reading.vectors([head])[0]),
