@@ -12,7 +12,7 @@ from kairos_kg.model.vocabulary import K
 
 @dataclass(frozen=True, order=True)
 class SlotLink(Resource):
-    """A PropBank slot, such as A0, and the VerbNet role that it is."""
+    """A PropBank slot, such as ARG0, and the VerbNet role that it is."""
 
     slot: Annotated[str, K.linkedSlot]
     thematic_role: str

@@ -1,0 +1,160 @@
+"""Questions that take knowing that two sentences tell of one participant, or of one event."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator
+from itertools import permutations
+
+from kairos_kg.model.evidence import EntityMention, Form
+from kairos_kg.model.questions import Basis, Question, Support
+from kairos_kg.questions import words
+from kairos_kg.questions.clauses import Clause, Part, part_of
+from kairos_kg.questions.passages import Text, is_animate, kinds
+from kairos_kg.questions.tellings import Story, Telling
+
+_MOST_TELLINGS = 8
+_NEAREST_CLAUSES = 3
+_LONGEST_RELATIVE = 8
+_LONGEST_TIME = 5
+_BRIDGE = 0.7
+_PLACING = words.listed("in at near outside inside off on across throughout above along")
+_DATED = re.compile(
+    r"\b(?:\w+day|\d{4}|\d\d?:\d\d|(?:Jan|Febr)uary|March|April|May|Ju[nl]\w|\w+ber)\b"
+)
+
+
+def coreference_questions(story: Story) -> Iterator[Question]:
+    for telling, clause in story.clauses:
+        yield from _of_anaphors(telling, clause)
+    for tellings in story.tellings.values():
+        for one, other in permutations([t for t in tellings if t.is_plain][:_MOST_TELLINGS], 2):
+            if one.clause:
+                yield from _of_one_event(one, one.clause, other)
+    yield from _of_one_subject(story)
+
+
+def _question(
+    wording: str, answer: str, score: float, tellings: list[Telling], *more: Support
+) -> Question:
+    return Question(
+        name=wording,
+        answer=answer,
+        basis=Basis.COREFERENCE,
+        score=score * min(each.confidence for each in tellings),
+        about=tuple(each.event.iri for each in tellings),
+        evidence=(*(each.support for each in tellings), *more),
+    )
+
+
+def _asking(clause: Clause, part: Part, word: str) -> str:
+    """The question for a participant. Empty where a preposition would be left hanging."""
+    if part.preposition == "by" and part.slot == "A0" and clause.is_passive:
+        return clause.asking_agent(word, part)
+    return "" if part.preposition or not part.is_core else clause.asking(word, part)
+
+
+def _pronoun_for(mention: EntityMention | None) -> str:
+    return "Who" if is_animate(mention) else "What"
+
+
+def _of_anaphors(telling: Telling, clause: Clause) -> Iterator[Question]:
+    """ "Doctors treated them" asks who was treated, and "the ridge" asks which ridge."""
+    text = telling.text
+    for part in (clause.subject, *clause.parts):
+        if not part.entity or not part.meant:
+            continue
+        if part.entity.form is Form.PRONOUN:
+            wording, meant = _asking(clause, part, _pronoun_for(part.meant)), part.meant
+        elif fuller := _fuller(text, part, part.entity):
+            which, meant = f"Which {part.bare.removeprefix('the ')}", fuller
+            wording = _asking(clause, part, which)
+            if part is clause.subject:
+                wording = f"{which} {clause.predicate}?"
+        else:
+            continue
+        if wording:
+            score = part.confidence * meant.confidence
+            yield _question(wording, text.name(meant), score, [telling], text.support(meant.span))
+
+
+def _fuller(text: Text, part: Part, mention: EntityMention) -> EntityMention | None:
+    """The earlier mention that says which one a short "the …" is, by a name."""
+    if mention.form is not Form.NOMINAL or not re.fullmatch(r"the( [a-z]+){1,2}", part.bare):
+        return None
+    noun = words.stem(text.noun(mention))
+    for each in text.earlier(mention):
+        name = text.name(each)
+        same_noun = words.stem(text.noun(each)) == noun or (
+            each.form is Form.NAME and noun in words.content(text.words(each.head))
+        )
+        same_kind = each.form is Form.NAME and kinds(each)[:2] == kinds(mention)[:2]
+        agrees = text.is_plural(each) == text.is_plural(mention)
+        if (same_noun or same_kind) and agrees and name != name.lower():
+            return each
+    return None
+
+
+def _circumstance(part: Part) -> str:
+    """The word that asks for a place or a time, if the phrase plainly is one."""
+    if part.slot == "loc" and part.preposition in _PLACING and "location" in kinds(part.meant):
+        return "Where"
+    is_short = len(part.text.split()) <= _LONGEST_TIME and part.preposition in (
+        "",
+        "on",
+        "in",
+        "at",
+    )
+    return "When" if part.slot == "tmp" and is_short and _DATED.search(part.text) else ""
+
+
+def _of_one_event(one: Telling, clause: Clause, other: Telling) -> Iterator[Question]:
+    """One mention gives the wording, and another a role that the first leaves out."""
+    filled = {part.slot for part in (clause.subject, *clause.parts)}
+    for argument in other.mention.arguments:
+        part = None if argument.inferred else part_of(other.text, argument)
+        if not part or part.slot in filled:
+            continue
+        if word := _circumstance(part):
+            yield _question(clause.asking(word), part.text, part.confidence, [one, other])
+        elif part.slot == "A0" and part.meant and clause.is_passive:
+            if one.mention.roleset == other.mention.roleset:
+                wording = clause.asking_agent(_pronoun_for(part.meant))
+                yield _question(wording, part.bare, part.confidence, [one, other])
+
+
+def _of_one_subject(story: Story) -> Iterator[Question]:
+    """One sentence says which one is meant, and a later one what else it did."""
+    told: dict[Hashable, deque[tuple[Telling, str]]] = defaultdict(
+        lambda: deque(maxlen=_NEAREST_CLAUSES)
+    )
+    for telling, clause in story.clauses:
+        earlier = told[story.identity(telling.text, clause.subject)]
+        for first, description in earlier if is_known(clause.subject) else ():
+            if story.share_a_sentence(first.event.iri, telling.event.iri):
+                continue
+            for part in clause.parts:
+                is_object = part.slot == "A1" and part.meant and not part.preposition
+                if word := _pronoun_for(part.meant) if is_object else _circumstance(part):
+                    wording = clause.about(description).asking(word, part)
+                    yield _question(wording, part.text, _BRIDGE * part.confidence, [telling, first])
+        if described := _described(telling.text, clause):
+            earlier.append((telling, described))
+
+
+def is_known(part: Part) -> bool:
+    """Whether a phrase points back: a name, a pronoun or "the …", and not "police" or "a man"."""
+    is_nominal = part.entity is None or part.entity.form is Form.NOMINAL
+    return not is_nominal or part.bare.startswith("the ")
+
+
+def _described(text: Text, clause: Clause) -> str:
+    """A subject by what it did: "the lookout who spotted smoke"."""
+    mention = clause.subject.meant
+    if not mention or not 1 < len(clause.predicate.split()) <= _LONGEST_RELATIVE:
+        return ""
+    noun, is_person = text.noun(mention), "person" in kinds(mention)
+    if mention.form is Form.NAME:
+        noun = "person" if is_person else kinds(mention)[-1] if is_animate(mention) else ""
+    elif not words.lemmas(noun, "NOUN") or noun in words.NUMBERS or " and " in clause.subject.text:
+        return ""
+    return noun and f"the {noun} {'who' if is_person else 'that'} {clause.predicate}"

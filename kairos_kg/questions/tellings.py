@@ -1,0 +1,88 @@
+"""The case's events as its sentences tell them, with the look-ups that the templates share."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from kairos_kg.model.evidence import EntityMention, EventMention, Evidence, Form
+from kairos_kg.model.graph import Event, GraphG
+from kairos_kg.model.questions import Support
+from kairos_kg.model.vocabulary import Iri
+from kairos_kg.questions import words
+from kairos_kg.questions.clauses import Clause, Part, clause_of
+from kairos_kg.questions.passages import Text, definite
+
+_LEAST_FACTUALITY = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Telling:
+    """One mention of an event."""
+
+    event: Event
+    text: Text
+    mention: EventMention
+
+    @cached_property
+    def support(self) -> Support:
+        return self.text.support(self.mention.span)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether English prose tells it as a fact. A question must presuppose nothing else."""
+        mention = self.mention
+        is_fact = not (mention.modality or self.event.modality)
+        is_verbal = not mention.locator or mention.locator.channel.verbal
+        is_told = is_verbal and self.text.is_prose(mention.span)
+        return is_fact and mention.factuality >= _LEAST_FACTUALITY and is_told
+
+    @cached_property
+    def clause(self) -> Clause | None:
+        return clause_of(self.text, self.mention) if self.is_plain else None
+
+    @cached_property
+    def noun_phrase(self) -> str:
+        """ "The wildfire on Kestrel Ridge", if a noun tells it."""
+        entity = self.text.entity(self.mention.span) if self.is_plain else None
+        return (
+            definite(self.text.name(entity)) if entity and entity.form is not Form.PRONOUN else ""
+        )
+
+    @property
+    def confidence(self) -> float:
+        return self.mention.confidence * (0.5 + 0.5 * self.mention.salience)
+
+
+class Story:
+    """The tellings of each reported event, in the order of the documents."""
+
+    def __init__(self, graph: GraphG, documents: Mapping[Iri, Evidence]) -> None:
+        self.graph = graph
+        self.events = {event.iri: event for event in graph.reported}
+        self.texts = [Text(iri, documents[iri]) for iri in sorted(documents)]
+        event_of = {source: event for event in graph.reported for source in event.sources}
+        self._entity_of = {source: e.iri for e in graph.entities for source in e.sources}
+        self.tellings: dict[Iri, list[Telling]] = {iri: [] for iri in self.events}
+        self._sentences: dict[Iri, set[Support]] = defaultdict(set)
+        for text in self.texts:
+            for mention in text.evidence.events:
+                if event := event_of.get(mention.iri_in(text.iri)):
+                    self.tellings[event.iri].append(telling := Telling(event, text, mention))
+                    self._sentences[event.iri].add(telling.support)
+
+    @cached_property
+    def clauses(self) -> list[tuple[Telling, Clause]]:
+        found = [(t, t.clause) for own in self.tellings.values() for t in own if t.clause]
+        return sorted(found, key=lambda pair: (pair[0].text.iri, pair[0].mention.span))
+
+    def share_a_sentence(self, one: Iri, other: Iri) -> bool:
+        return not self._sentences[one].isdisjoint(self._sentences[other])
+
+    def identity(self, text: Text, part: Part) -> Hashable | None:
+        """Equal for phrases that corefer and have the same noun, which makes that much surer."""
+        mention: EntityMention | None = part.meant
+        if not mention:
+            return None
+        entity = self._entity_of.get(mention.iri_in(text.iri)) or (text.iri, mention.chain)
+        return entity, words.stem(text.noun(mention)), text.is_plural(mention)
