@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from kairos_kg.pipeline.stages import Stages
     from kairos_kg.server.settings import Limits
     from kairos_kg.store.backups import Contents
+    from kairos_kg.views.checkup import Checkup
     from kairos_kg.views.conflicts import Disagreements, SourceTrust
     from kairos_kg.views.explanation import Explanation
     from kairos_kg.views.hypotheses import Hypotheses
@@ -367,6 +368,12 @@ class KnowledgeBase:
 
         return restore(self.store, Path(file))
 
+    def doctor(self) -> "Checkup":
+        """Check the store, the models, the extras and the disk. Nothing is fetched."""
+        from kairos_kg.pipeline.doctor import doctor
+
+        return doctor(self.store)
+
     @staticmethod
     def validate(
         paths: Paths,
@@ -417,14 +424,19 @@ class KnowledgeBase:
         url: str | None = None,
         contact: str | None = None,
         force: bool = False,
-    ) -> "Path | Fetched":
-        """Download "xpo" and return the file for `load`, or store what "wikidata" knows."""
+        uses: Sequence[str] = (),
+    ) -> "Path | Fetched | Checkup":
+        """Download "xpo" for `load`, store what "wikidata" knows, or prepare the "models"."""
         from kairos_kg.curation.fetching import fetch_xpo
 
+        if what == "models":
+            from kairos_kg.pipeline.models import fetch_models
+
+            return fetch_models(uses, force)
         if what == "xpo":
             return fetch_xpo(Path(output) if output else None, url, force)
         if what != "wikidata" or output:
-            raise KairosError('fetch "xpo", into a file, or "wikidata", into the store')
+            raise KairosError('fetch "xpo", into a file; "wikidata", into the store; or "models"')
         from kairos_kg.intake.wikidata import fetch_items, qnodes_in_use, store_items
 
         qnodes = self._read(qnodes_in_use)

@@ -25,7 +25,7 @@ COMMANDS = {
     "validate": "validate",
     "schemas": "schemas",
     **dict.fromkeys(("types", "fetch"), "types"),
-    **dict.fromkeys(("backup", "restore"), "upkeep"),
+    **dict.fromkeys(("backup", "restore", "doctor"), "upkeep"),
 }
 
 
