@@ -23,11 +23,13 @@ from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.fingerprints import package_folder
 from kairos_kg.model.inference import DEFAULT_TOP
 from kairos_kg.model.progress import warn
+from kairos_kg.model.questions import DEFAULT_QUESTIONS
 from kairos_kg.model.updates import Update
 from kairos_kg.pipeline import correcting, holdings, originals
 from kairos_kg.pipeline.changes import read_update
 from kairos_kg.pipeline.labels import read_labels
 from kairos_kg.pipeline.querying import answer
+from kairos_kg.pipeline.questioning import questions_of
 from kairos_kg.pipeline.scope import load_scope
 from kairos_kg.pipeline.transactions import consult, drafting, transact
 from kairos_kg.store.analyst import Question
@@ -40,6 +42,7 @@ from kairos_kg.store.parameters import Value
 from kairos_kg.store.protocol import case_cache
 from kairos_kg.views.answers import QueryResult
 from kairos_kg.views.listings import Holdings
+from kairos_kg.views.questions import QuestionList
 from kairos_kg.views.report import CaseReport, Results
 from kairos_kg.views.scores import Evaluation, Learning
 
@@ -102,6 +105,7 @@ class KnowledgeBase:
     def load(self, paths: Paths, *, library: str | None = None, case: str | None = None) -> Results:
         """Store types, schemas, references, graphs G, annotation or an export, by their content."""
         from kairos_kg.intake.export_files import read_export
+        from kairos_kg.intake.frames import load_frames
         from kairos_kg.intake.references import load_references
 
         found, reader = Sorted(), InputReader(annotated=True)
@@ -115,6 +119,7 @@ class KnowledgeBase:
         def work(stages: "Stages") -> Results:
             load_types(stages.draft, found.types)
             load_references(stages.draft, found.references)
+            load_frames(stages.draft, found.frames)
             for path in found.schemas:
                 load_schemas(stages.draft, path, library)
             received = [report for each in exports for report in stages.receive(each)]
@@ -274,6 +279,10 @@ class KnowledgeBase:
         asked = read_need(Path(need)) if isinstance(need, str | os.PathLike) else need
         return self._read(lambda d: hypotheses(d, case, lambda: self._encoder, asked, top, size))
 
+    def questions(self, case: str, *, top: int = DEFAULT_QUESTIONS) -> QuestionList:
+        """Questions across sentences, and open ones. All are stored until the case changes."""
+        return transact(self.store, lambda d: QuestionList.of(case, questions_of(d, case), top))
+
     def evaluate(self, labels: PathLike | None = None) -> Evaluation:
         """Score selection and matching against a file of labels, or the corrected cases."""
         from kairos_kg.pipeline.learning import evaluate
@@ -297,9 +306,11 @@ class KnowledgeBase:
         library: str | None = None,
         types: str | None = None,
         reference: str | None = None,
+        frames: str | None = None,
     ) -> None:
-        """Erase a case, one of its documents, a schema, a library, types or a reference graph."""
-        self._write(lambda s: holdings.remove(s, case, document, schema, library, types, reference))
+        """Erase a case, one of its documents, a schema, a library, or a file that was loaded."""
+        named = case, document, schema, library, types, reference, frames
+        self._write(lambda stages: holdings.remove(stages, *named))
         if case:
             case_cache(self.store, case).unlink(missing_ok=True)
             sweep(self.store)

@@ -98,9 +98,12 @@ def correct(case: str, **options: Any) -> None:
 @click.option("--library", metavar="NAME", help="A library and its schemas.")
 @click.option("--types", metavar="NAME", help="A type file, by its file name.")
 @click.option("--reference", metavar="NAME", help="A reference graph, by its file name.")
+@click.option("--frames", metavar="NAME", help="A SemLink file, by its file name.")
 @store_option
 def remove(**options: Any) -> None:
-    """Erase a case, document, schema, library, type file or reference graph."""
+    """Erase a case, document, schema, library, type file, reference graph or SemLink file."""
     if not any(options.values()):
-        raise click.UsageError("name a case, or give --schema, --library, --types or --reference")
+        raise click.UsageError(
+            "name a case, or give --schema, --library, --types, --reference or --frames"
+        )
     knowledge_base().remove(**options)

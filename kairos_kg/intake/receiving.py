@@ -42,7 +42,7 @@ _HOLDS = {K.event, K.entity, K.relation, K.step, K.match, K.prediction}
 _OF_CASES = (
     *(Content.TRUST, Content.ASSESSMENT),
     *(Content.TYPING, Content.GRAPH_G, Content.LINKING, Content.CORRECTIONS),
-    *(Content.INSTANTIATION, Content.INFERRED),
+    *(Content.INSTANTIATION, Content.INFERRED, Content.QUESTIONS),
 )
 
 
@@ -93,6 +93,8 @@ def _entry(graph: Iri, statements: Sequence[Statement]) -> NamedGraph | None:
             )
         case ["", "reference", name, "graph"]:
             return entry(Content.REFERENCE, name)
+        case ["", "frames", name, "graph"]:
+            return entry(Content.FRAMES, name)
         case ["", "type-source", name, "graph"]:
             return entry(Content.TYPE_SOURCE, name)
     return entry(Content.WEIGHTS) if graph in (WEIGHTS, HABITS) else None

@@ -9,6 +9,7 @@ from kairos_kg.formats.rdf import SYNTAXES
 from kairos_kg.formats.reference_graph import sample_of
 from kairos_kg.formats.sdf.document import read_sdf
 from kairos_kg.formats.sdf.folders import SUFFIXES, schema_files
+from kairos_kg.formats.semlink import is_semlink
 from kairos_kg.formats.xpo import is_overlay, type_document
 from kairos_kg.intake.rdf_files import Holding, rdf_holding
 from kairos_kg.model.errors import InputError, KairosError
@@ -22,6 +23,7 @@ class Sorted:
     cases: list[Path] = field(default_factory=list)
     exports: list[Path] = field(default_factory=list)
     references: list[Path] = field(default_factory=list)
+    frames: list[Path] = field(default_factory=list)
 
     def add(self, path: Path) -> None:
         """A folder is a library if it holds schemas, several cases if graphs, and else one case."""
@@ -68,6 +70,8 @@ class Sorted:
 
     def _kind(self, path: Path) -> list[Path]:
         suffix = path.suffix.lower()
+        if is_semlink(path):
+            return self.frames
         if holding := rdf_holding(path):
             kinds = {
                 Holding.EXPORT: self.exports,

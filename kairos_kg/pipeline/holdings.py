@@ -40,6 +40,7 @@ def holdings(draft: Draft) -> Holdings:
         schemas=tuple(entry.name for entry in draft.entries(Content.SCHEMA)),
         types=tuple(entry.name for entry in draft.entries(Content.TYPE_SOURCE)),
         references=tuple(entry.name for entry in draft.entries(Content.REFERENCE)),
+        frames=tuple(entry.name for entry in draft.entries(Content.FRAMES)),
     )
 
 
@@ -51,9 +52,11 @@ def remove(
     library: str | None,
     types: str | None,
     reference: str | None = None,
+    frames: str | None = None,
 ) -> None:
-    if sum(map(bool, (case, schema, library, types, reference))) != 1 or (document and not case):
-        raise KairosError("name one case, document of a case, schema, library, type file or reference")
+    named = case, schema, library, types, reference, frames
+    if sum(map(bool, named)) != 1 or (document and not case):
+        raise KairosError("name one case, document of a case, schema, library or loaded file")
     draft = stages.draft
     draft.changes.erase = True
     if case and document:
@@ -69,6 +72,8 @@ def remove(
         remove_types(draft, types)
     elif reference:
         remove_reference(stages, reference)
+    elif frames:
+        draft.drop(_named(draft.entries(Content.FRAMES), "SemLink file", frames).iri)
 
 
 def remove_case(draft: Draft, case: str) -> None:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from kairos_kg.intake.ontology import load_ontology
 from kairos_kg.intake.types import load_types
 from kairos_kg.model.progress import stage
+from kairos_kg.pipeline.questioning import drop_stale_questions
 from kairos_kg.store.catalogue import ConflictError
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.protocol import Store
@@ -40,6 +41,7 @@ def transact(store: Store, work: Callable[[Draft], T]) -> T:
     def attempt() -> T:
         with drafting(store) as draft:
             result = work(draft)
+            drop_stale_questions(draft)
         stage("Saving")
         if draft.changes.written or draft.changes.dropped:
             store.commit(draft.changes)

@@ -24,6 +24,7 @@ from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, DEFAULT_SIZE
 from kairos_kg.model.errors import KairosError, NotFoundError
 from kairos_kg.model.names import slug
 from kairos_kg.model.progress import log
+from kairos_kg.model.questions import DEFAULT_QUESTIONS
 from kairos_kg.pipeline.exporting import FORMATS
 from kairos_kg.server.sparql import respond
 from kairos_kg.store.analyst import Question
@@ -153,6 +154,14 @@ def hypotheses(base: Filled, case: str, options: HypothesisOptions | None = None
     options = options or HypothesisOptions()
     need = None if options.need is None else parse_need(options.need, "need")
     return base.hypotheses(case, need=need, top=options.top, size=options.size).json()
+
+
+@router.get("/cases/{case:path}/questions")
+def questions(
+    base: Filled, case: str, top: Annotated[int, Query(ge=1)] = DEFAULT_QUESTIONS
+) -> Json:
+    """What `kairos questions --format json` prints."""
+    return base.questions(case, top=top).json()
 
 
 @router.get("/cases/{case:path}")

@@ -29,6 +29,7 @@ class Holdings:
     schemas: tuple[str, ...]
     types: tuple[str, ...]
     references: tuple[str, ...] = ()
+    frames: tuple[str, ...] = ()
 
 
 def holdings_text(held: Holdings) -> str:
@@ -49,6 +50,7 @@ def holdings_text(held: Holdings) -> str:
         libraries[library].append(stem)
     lines = [f"Library {name}: {', '.join(stems)}" for name, stems in libraries.items()]
     lines += [f"Reference graphs: {', '.join(held.references)}"] * bool(held.references)
+    lines += [f"SemLink files: {', '.join(held.frames)}"] * bool(held.frames)
     cases = table(("case", "documents", "events", "schema", "confidence", ""), rows)
     return f"{cases if rows else 'No cases.'}\n\n" + lines_of(
         [*lines, f"Types: {', '.join(held.types)}"]

@@ -61,6 +61,8 @@ class _Case:
             return ()  # it weighs every report against the others, so no part stands alone
         if entry.content is Content.TRUST:
             return () if selection.observed else stored
+        if entry.content is Content.QUESTIONS:  # they quote sentences that tell of no event
+            return stored if selection.private and not selection.is_limited else ()
         is_second_look = entry.iri == case_graph(self.name, Content.TYPING)
         if is_second_look and selection.is_limited and not self._report.steps:
             return ()

@@ -19,6 +19,7 @@ from kairos_kg.workbench.case.header import header
 from kairos_kg.workbench.case.identities import identities
 from kairos_kg.workbench.case.inspector import STATE_WORDS, explanation_of, inspect
 from kairos_kg.workbench.case.overview import corrections, overview
+from kairos_kg.workbench.case.questions import questions
 from kairos_kg.workbench.case.source import Sources
 from kairos_kg.workbench.case.timeline import timeline
 from kairos_kg.workbench.case.view import SELECTION, CaseView
@@ -34,6 +35,7 @@ _TABS = {
     "graph": "Graph G",
     "entities": "Entities",
     "conflicts": "Conflicts",
+    "questions": "Questions",
     "sources": "Sources",
     "corrections": "Corrections",
 }
@@ -139,6 +141,8 @@ class _Page:
             if tab == "sources":
                 self._shown = Sources(view)
                 await self._shown.show(self._document, self._selected, at)
+            elif tab == "questions":
+                await questions(view)
             elif tab == "entities":
                 await identities(view)
             elif tab == "conflicts":
