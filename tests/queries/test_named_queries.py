@@ -45,6 +45,8 @@ ANSWERS = [
     ("matches", {}, "step event kind",
      [("Shake", STRUCK, "event"), ("Die", KILLED, "event"), ("Loot", LOOTED, "negated event")]),
     ("matches", {"least": 0.85}, "step confidence", [("Shake", 0.9)]),
+    ("chart-values", {}, "label", []),  # these three have rows in tests/pipeline/media
+    ("seen", {}, "seen", []),
     ("media-evidence", {}, "event", []),
     ("missing-steps", {}, "step partOf optional predicted",
      [("Send Aid", "Disaster", False, 0.7), ("Rebuild", "Disaster", False, 0.2),
