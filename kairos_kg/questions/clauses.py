@@ -10,10 +10,12 @@ from dataclasses import dataclass, replace
 from kairos_kg.model.evidence import ArgumentMention, EntityMention, EventMention, Form, Span
 from kairos_kg.model.parts import slot_of
 from kairos_kg.questions import words
-from kairos_kg.questions.passages import Text
+from kairos_kg.questions.passages import Text, kinds
 from kairos_kg.questions.words import WORD, forms, joined, lemmas, listed, words_of
 
-_ADVERBS = listed("also then later already since still again now first both all soon just once")
+_ADVERBS = listed(
+    "also then later already since still again now first both all soon just once so far"
+)
 _CIRCUMSTANCES = listed("loc dir gol tmp")
 # With a patient for its subject and no "was", these are active, and no shortened passive.
 _INTRANSITIVE = listed(
@@ -23,7 +25,10 @@ _INTRANSITIVE = listed(
     "spill spread start stop suffer survive travel turn worsen"
 )
 _EMPTY_VERBS = listed("be have do say tell add include become remain")
-_BOUNDARIES = words.PREPOSITIONS | words.JOINERS
+_PLACED = re.compile(r"\b(?:in|at|near|on) (?:the )?[A-Z]")
+_POSSESSIVES = listed("his her its their")
+_WHILE = listed("after before while whilst by")
+_BOUNDARIES = words.PREPOSITIONS | words.JOINERS | listed("according last earlier yesterday today")
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,13 @@ class Part:
     @property
     def bare(self) -> str:
         return self.text.removeprefix(self.preposition).strip()
+
+    def points_back_to(self, earlier: "Part") -> bool:
+        """As a name, a pronoun or "the …" may, and "police", "a man" or another number does not."""
+        if not self.entity or not self.meant or not earlier.meant:
+            return False
+        is_known = self.entity.form is not Form.NOMINAL or self.bare.startswith("the ")
+        return is_known and self.meant.quantity in (None, earlier.meant.quantity)
 
     @property
     def is_core(self) -> bool:
@@ -71,6 +83,14 @@ class Clause:
     def rest(self, without: Part | None = None) -> str:
         """What follows the verb. "Yesterday" would mean nothing in a question, so no time does."""
         return joined(*(p.text for p in self.parts if p is not without and p.slot != "tmp"))
+
+    @property
+    def names_a_place(self) -> bool:
+        placed = (each for each in self.parts if each.slot != "tmp")
+        return any(
+            each.slot == "loc" or "location" in kinds(each.meant) or _PLACED.search(each.text)
+            for each in placed
+        )
 
     @property
     def predicate(self) -> str:
@@ -132,6 +152,8 @@ def clause_of(text: Text, mention: EventMention) -> Clause | None:
     parts = _parts(text, mention, first.end(), after)
     if not subject or not subject.meant or subject.preposition or parts is None:
         return None
+    if subject.text.partition(" ")[0] in _POSSESSIVES:
+        return None
     between = text.words(Span(before[0].span.end, first.start()))
     is_plural = text.is_plural(subject.meant) or " and " in subject.text
     auxiliary = _auxiliary(between, first[0], lemma, subject.slot, is_plural)
@@ -152,7 +174,7 @@ def _auxiliary(between: str, verb: str, lemma: str, slot: str, is_plural: bool) 
     helpers: list[str] = []
     while tokens and tokens[-1] in words.BE | words.HAVE:
         helpers.insert(0, tokens.pop())
-    if tokens and tokens[-1] not in {"and", "but", ",", "who", "which", "that", "after", "before"}:
+    if tokens and tokens[-1] not in {"and", "but", ",", "who", "which", "that", *_WHILE}:
         return None
     be = next((each for each in helpers if each in ("was", "were")), ("was", "were")[is_plural])
     has_be = not words.BE.isdisjoint(helpers)

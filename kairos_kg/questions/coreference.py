@@ -1,11 +1,11 @@
 """Questions that take knowing that two sentences tell of one participant, or of one event."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator
 from itertools import permutations
 
 from kairos_kg.model.evidence import EntityMention, Form
+from kairos_kg.model.parts import slot_of
 from kairos_kg.model.questions import Basis, Question, Support
 from kairos_kg.questions import words
 from kairos_kg.questions.clauses import Clause, Part, part_of
@@ -13,9 +13,9 @@ from kairos_kg.questions.passages import Text, is_animate, kinds
 from kairos_kg.questions.tellings import Story, Telling
 
 _MOST_TELLINGS = 8
-_NEAREST_CLAUSES = 3
 _LONGEST_RELATIVE = 8
 _LONGEST_TIME = 5
+_ONE_EVENT = 0.8
 _BRIDGE = 0.7
 _PLACING = words.listed("in at near outside inside off on across throughout above along")
 _DATED = re.compile(
@@ -28,8 +28,7 @@ def coreference_questions(story: Story) -> Iterator[Question]:
         yield from _of_anaphors(telling, clause)
     for tellings in story.tellings.values():
         for one, other in permutations([t for t in tellings if t.is_plain][:_MOST_TELLINGS], 2):
-            if one.clause:
-                yield from _of_one_event(one, one.clause, other)
+            yield from _of_one_event(one, other)
     yield from _of_one_subject(story)
 
 
@@ -74,7 +73,9 @@ def _of_anaphors(telling: Telling, clause: Clause) -> Iterator[Question]:
             continue
         if wording:
             score = part.confidence * meant.confidence
-            yield _question(wording, text.name(meant), score, [telling], text.support(meant.span))
+            full = text.fullest(meant)
+            sentences = text.support(meant.span), text.support(full.span)
+            yield _question(wording, text.name(full), score, [telling], *sentences)
 
 
 def _fuller(text: Text, part: Part, mention: EntityMention) -> EntityMention | None:
@@ -107,44 +108,44 @@ def _circumstance(part: Part) -> str:
     return "When" if part.slot == "tmp" and is_short and _DATED.search(part.text) else ""
 
 
-def _of_one_event(one: Telling, clause: Clause, other: Telling) -> Iterator[Question]:
+def _of_one_event(one: Telling, other: Telling) -> Iterator[Question]:
     """One mention gives the wording, and another a role that the first leaves out."""
-    filled = {part.slot for part in (clause.subject, *clause.parts)}
+    clause = one.clause
+    if clause and other.clause and clause.subject.slot == other.clause.subject.slot:
+        return  # either it has the same subject and says it all, or it may be another event
+    filled = {slot_of(each.name) for each in one.mention.arguments if not each.inferred}
     for argument in other.mention.arguments:
         part = None if argument.inferred else part_of(other.text, argument)
         if not part or part.slot in filled:
             continue
-        if word := _circumstance(part):
-            yield _question(clause.asking(word), part.text, part.confidence, [one, other])
-        elif part.slot == "A0" and part.meant and clause.is_passive:
-            if one.mention.roleset == other.mention.roleset:
-                wording = clause.asking_agent(_pronoun_for(part.meant))
-                yield _question(wording, part.bare, part.confidence, [one, other])
+        word, wording, answer = _circumstance(part), "", part.text
+        if word and clause:
+            wording = "" if word == "Where" and clause.names_a_place else clause.asking(word)
+        elif word and one.occasion:
+            wording = f"{word} did {one.occasion} take place?"
+        elif part.slot == "A0" and part.meant and one.mention.roleset == other.mention.roleset:
+            is_open = clause and clause.is_passive
+            wording = clause.asking_agent(_pronoun_for(part.meant)) if clause and is_open else ""
+            answer = part.bare
+        if wording:
+            yield _question(wording, answer, _ONE_EVENT * part.confidence, [one, other])
 
 
 def _of_one_subject(story: Story) -> Iterator[Question]:
     """One sentence says which one is meant, and a later one what else it did."""
-    told: dict[Hashable, deque[tuple[Telling, str]]] = defaultdict(
-        lambda: deque(maxlen=_NEAREST_CLAUSES)
-    )
+    told: dict[Hashable, tuple[Telling, Part, str]] = {}
     for telling, clause in story.clauses:
-        earlier = told[story.identity(telling.text, clause.subject)]
-        for first, description in earlier if is_known(clause.subject) else ():
-            if story.share_a_sentence(first.event.iri, telling.event.iri):
-                continue
-            for part in clause.parts:
+        identity = story.identity(telling.text, clause.subject)
+        if identity in told:
+            first, subject, description = told[identity]
+            is_apart = not story.shared_sentences(first.event.iri, telling.event.iri)
+            for part in clause.parts if is_apart and clause.subject.points_back_to(subject) else ():
                 is_object = part.slot == "A1" and part.meant and not part.preposition
                 if word := _pronoun_for(part.meant) if is_object else _circumstance(part):
                     wording = clause.about(description).asking(word, part)
                     yield _question(wording, part.text, _BRIDGE * part.confidence, [telling, first])
         if described := _described(telling.text, clause):
-            earlier.append((telling, described))
-
-
-def is_known(part: Part) -> bool:
-    """Whether a phrase points back: a name, a pronoun or "the …", and not "police" or "a man"."""
-    is_nominal = part.entity is None or part.entity.form is Form.NOMINAL
-    return not is_nominal or part.bare.startswith("the ")
+            told[identity] = telling, clause.subject, described
 
 
 def _described(text: Text, clause: Clause) -> str:

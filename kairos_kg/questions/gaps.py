@@ -8,7 +8,6 @@ from kairos_kg.model.instantiation import Instantiation
 from kairos_kg.model.parts import role_words, slot_of
 from kairos_kg.model.questions import Basis, Question
 from kairos_kg.model.schema import Role, Variable
-from kairos_kg.questions.passages import kinds
 from kairos_kg.questions.steps import step_question
 from kairos_kg.questions.tellings import Story, Telling
 
@@ -52,7 +51,7 @@ def role_questions(story: Story, found: Instantiation) -> Iterator[Question]:
             worded = next(((w, t) for t in tellings if (w := _in_own_words(t, slot))), None)
             if worded:
                 wording, tellings = worded[0], [worded[1]]
-            elif any(each.clause or each.noun_phrase for each in tellings):
+            elif tellings and not event.orig_description:
                 continue  # its own words have no room for this role
             else:
                 wording = _quoting(event, role, variable or None)
@@ -69,12 +68,11 @@ def role_questions(story: Story, found: Instantiation) -> Iterator[Question]:
 
 def _in_own_words(telling: Telling, slot: str) -> str:
     if clause := telling.clause:
-        parts = (clause.subject, *clause.parts)
-        if slot == "loc" and not any("location" in kinds(each.meant) for each in parts):
+        if slot == "loc" and not clause.names_a_place:
             return clause.asking("Where")
-        if slot == "A0" and clause.is_passive and all(each.slot != "A0" for each in parts):
+        if slot == "A0" and clause.is_passive and all(each.slot != "A0" for each in clause.parts):
             return clause.asking_agent("Who or what")
-    elif phrase := telling.noun_phrase:
+    elif phrase := telling.occasion:
         return {
             "loc": f"Where did {phrase} take place?",
             "A0": f"Who or what was responsible for {phrase}?",

@@ -92,6 +92,12 @@ class Text:
         kind = pronoun in ("they", "them") or (pronoun == "it") != ("person" in kinds(found))
         return found if near and number and kind else None
 
+    def fullest(self, mention: EntityMention) -> EntityMention:
+        """ "Usman Khan" for "Khan", if its chain has that."""
+        own = set(words_of(self.words(mention.head)))
+        longer = (e for e in self.earlier(mention) if own < set(words_of(self.words(e.head))))
+        return next((each for each in longer if self.name(each)), mention)
+
     def noun(self, mention: EntityMention) -> str:
         return "".join(words_of(self.words(mention.head))[-1:])
 

@@ -22,7 +22,7 @@ _LONGEST_QUESTION = 22
 _ENOUGH = 2 / 3
 _SAME_EVENT = 0.6
 _SAME_ANSWER = 0.7
-_TEMPLATE_WORDS = content("happen lead event person")
+_TEMPLATE_WORDS = content("happen lead event person take place")
 
 
 def ask(
@@ -42,7 +42,8 @@ def _is_fit(question: Question) -> bool:
     asked, answer = content(question.name), content(question.answer)
     is_told = 2 * len(answer & asked) > len(answer) or not answer
     sentences = {" ".join(each.text.split()) for each in question.evidence}
-    return len(sentences) > 1 and not is_told and len(question.name.split()) <= _LONGEST_QUESTION
+    is_sized = len(asked) > 1 and len(question.name.split()) <= _LONGEST_QUESTION
+    return len(sentences) > 1 and is_sized and not is_told
 
 
 class _Sentences:

@@ -5,15 +5,18 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from kairos_kg.model.evidence import EntityMention, EventMention, Evidence, Form
+from kairos_kg.model.evidence import EventMention, Evidence, Form
 from kairos_kg.model.graph import Event, GraphG
 from kairos_kg.model.questions import Support
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.questions import words
 from kairos_kg.questions.clauses import Clause, Part, clause_of
-from kairos_kg.questions.passages import Text, definite
+from kairos_kg.questions.passages import Text, definite, kinds
 
 _LEAST_FACTUALITY = 0.3
+_STUFF = words.listed(
+    "flame smoke wind water injury wound burn casualty disease illness virus charge"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,14 @@ class Telling:
         )
 
     @property
+    def occasion(self) -> str:
+        """Its noun phrase, if that can be said to take place, as "the smoke" cannot."""
+        entity = self.text.entity(self.mention.span)
+        is_event = "occurrence" in kinds(entity) and self.mention.category_confidence > 0.5
+        is_stuff = self.mention.lemma in _STUFF
+        return self.noun_phrase if is_event and not is_stuff else ""
+
+    @property
     def confidence(self) -> float:
         return self.mention.confidence * (0.5 + 0.5 * self.mention.salience)
 
@@ -76,13 +87,15 @@ class Story:
         found = [(t, t.clause) for own in self.tellings.values() for t in own if t.clause]
         return sorted(found, key=lambda pair: (pair[0].text.iri, pair[0].mention.span))
 
-    def share_a_sentence(self, one: Iri, other: Iri) -> bool:
-        return not self._sentences[one].isdisjoint(self._sentences[other])
+    def is_told_in(self, event: Iri, sentence: Support) -> bool:
+        return sentence in self._sentences[event]
+
+    def shared_sentences(self, one: Iri, other: Iri) -> set[Support]:
+        return self._sentences[one] & self._sentences[other]
 
     def identity(self, text: Text, part: Part) -> Hashable | None:
         """Equal for phrases that corefer and have the same noun, which makes that much surer."""
-        mention: EntityMention | None = part.meant
-        if not mention:
+        if not (mention := part.meant):
             return None
         entity = self._entity_of.get(mention.iri_in(text.iri)) or (text.iri, mention.chain)
         return entity, words.stem(text.noun(mention)), text.is_plural(mention)

@@ -13,6 +13,7 @@ from kairos_kg.store.quotations import Quotation
 from kairos_kg.views.explanation import Explanation
 from kairos_kg.views.graph_picture import event_states
 from kairos_kg.views.picture import SIGNS, State, step_states
+from kairos_kg.views.properties import event_properties, proto_role
 from kairos_kg.views.report import CaseReport
 from kairos_kg.views.text import event_line, when
 from kairos_kg.workbench.case.view import SELECTION, CaseView
@@ -97,6 +98,8 @@ def _event(view: CaseView, event: Event, why: Explanation) -> None:
     state = event_states(report).get(event.iri)
     _head(event, event.description or event.name, state if report.schema else None, sure)
     note(" · ".join(filter(None, (when(event.time), *event.modality))))
+    if properties := event_properties(event):
+        note(properties)
     if match:
         step = report.steps[match.step]
         picks(row(step.iri, step.name, "→", below=step.description), view.select)
@@ -111,7 +114,7 @@ def _event(view: CaseView, event: Event, why: Explanation) -> None:
                 button("Reject", partial(view.correct, **named, reject=True), "close")
             button("Rematch" if match else "Match", partial(_rematch, view, event), "swap_horiz")
     lines = [
-        row(filler.iri, filler.name, side=role_words(argument.name))
+        row(filler.iri, filler.name, side=role_words(argument.name), below=proto_role(argument))
         for argument in event.arguments
         if (filler := report.things.get(argument.filler))
     ]
