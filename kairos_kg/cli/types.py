@@ -3,10 +3,12 @@
 import shlex
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
 from kairos_kg.cli.options import PATH, echo_json, knowledge_base, store_option, text_or_json
+from kairos_kg.cli.upkeep import echo_checkup
 
 
 @click.command()
@@ -28,22 +30,32 @@ def types(words: tuple[str, ...], kind: str | None, top: int, similar: bool, for
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["xpo", "wikidata"]))
+@click.argument("what", type=click.Choice(["xpo", "wikidata", "models"]))
 @click.option("--output", "-o", type=PATH, help="For xpo: a file or folder. Default: here.")
 @click.option("--url", help="A mirror of XPO, or a SPARQL endpoint ($KAIROS_WIKIDATA_URL).")
 @click.option("--contact", help="For wikidata: your e-mail or web address ($KAIROS_CONTACT).")
+@click.option(
+    "--for",
+    "uses",
+    metavar="USE",
+    multiple=True,
+    help="For models: only those for english, languages, speech or pictures. Repeatable.",
+)
 @click.option("--force", is_flag=True, help="Fetch again what is there already.")
 @store_option
-def fetch(
-    what: str, output: Path | None, url: str | None, contact: str | None, force: bool
-) -> None:
-    """Get more types.
+def fetch(what: str, **options: Any) -> None:
+    """Get more types, or the models.
 
     xpo downloads the public XPO overlay of 5,166 event types. wikidata adds labels, aliases and
-    ancestors to the qnodes in the store.
+    ancestors to the qnodes in the store. models downloads, prepares and tries each model, for use
+    with no network.
     """
-    got = knowledge_base().fetch(what, output=output, url=url, contact=contact, force=force)
-    if isinstance(got, Path):
+    from kairos_kg.views.checkup import Checkup
+
+    got = knowledge_base().fetch(what, **options)
+    if isinstance(got, Checkup):
+        echo_checkup(got)
+    elif isinstance(got, Path):
         click.echo(got)
         click.echo(f"To use it: kairos load {shlex.quote(str(got))}", err=True)
     else:
