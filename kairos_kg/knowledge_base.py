@@ -30,16 +30,17 @@ from kairos_kg.pipeline.changes import read_update
 from kairos_kg.pipeline.labels import read_labels
 from kairos_kg.pipeline.querying import answer
 from kairos_kg.pipeline.questioning import questions_of
-from kairos_kg.pipeline.scope import load_scope
+from kairos_kg.pipeline.running import Run
+from kairos_kg.pipeline.scope import Scope, Terms, load_scope
+from kairos_kg.pipeline.taking import Arrangement, take
 from kairos_kg.pipeline.transactions import consult, drafting, transact
 from kairos_kg.store.analyst import Question
 from kairos_kg.store.cases import document_names, read_evidence
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.named_queries import query_source
 from kairos_kg.store.opening import open_store
-from kairos_kg.store.originals import sweep
 from kairos_kg.store.parameters import Value
-from kairos_kg.store.protocol import case_cache
+from kairos_kg.store.protocol import case_cache, spool_folder
 from kairos_kg.views.answers import QueryResult
 from kairos_kg.views.listings import Holdings
 from kairos_kg.views.questions import QuestionList
@@ -66,7 +67,8 @@ T = TypeVar("T")
 
 
 class KnowledgeBase:
-    """A store and all that can be done with it. A call that raises KairosError changes nothing.
+    """A store and all that can be done with it. A call that raises KairosError changes nothing,
+    except that a run of many cases keeps those that it had finished.
 
     `store` is a folder or a SPARQL server's URL. It defaults to $KAIROS_STORE, and then to
     ./kairos.store. It is made by the first write.
@@ -85,6 +87,9 @@ class KnowledgeBase:
         *,
         case: str | None = None,
         each: bool = False,
+        split: bool = False,
+        workers: int | None = None,
+        scheduler: str | None = None,
         schemas: Paths = (),
         use: PathLike | None = None,
         types: Paths = (),
@@ -92,15 +97,14 @@ class KnowledgeBase:
         date: datetime.date | None = None,
     ) -> Results:
         """Read or extract, fuse, match and predict. `date` is for documents that give none."""
-        reader, libraries, type_files = InputReader(date), as_paths(schemas), as_paths(types)
-        cases, extraction = reader.cases(as_paths(inputs), case, each), self._extraction.renewed()
+        libraries, type_files = as_paths(schemas), as_paths(types)
 
-        def work(stages: "Stages") -> Results:
-            load_types(stages.draft, type_files)
-            scope = load_scope(stages.draft, libraries, use)
-            return stages.take_in(extraction, cases, reader.failures, scope, top)
+        def prepare(draft: Draft) -> Scope:
+            load_types(draft, type_files)
+            return load_scope(draft, libraries, use)
 
-        return self._write(work)
+        how = Arrangement(case, each, split, workers, scheduler)
+        return self._take(inputs, date, how, prepare, top)
 
     def load(self, paths: Paths, *, library: str | None = None, case: str | None = None) -> Results:
         """Store types, schemas, references, graphs G, annotation or an export, by their content."""
@@ -134,18 +138,15 @@ class KnowledgeBase:
         *,
         case: str | None = None,
         each: bool = False,
+        split: bool = False,
+        workers: int | None = None,
+        scheduler: str | None = None,
         types: Paths = (),
         date: datetime.date | None = None,
     ) -> Results:
         """Add documents to a case and fuse them into its graph G."""
-        reader, type_files = InputReader(date), as_paths(types)
-        cases, extraction = reader.cases(as_paths(inputs), case, each), self._extraction.renewed()
-
-        def work(stages: "Stages") -> Results:
-            load_types(stages.draft, type_files)
-            return stages.take_in(extraction, cases, reader.failures)
-
-        return self._write(work)
+        how, type_files = Arrangement(case, each, split, workers, scheduler), as_paths(types)
+        return self._take(inputs, date, how, lambda draft: load_types(draft, type_files), None)
 
     def upload(
         self,
@@ -312,8 +313,7 @@ class KnowledgeBase:
         named = case, document, schema, library, types, reference, frames
         self._write(lambda stages: holdings.remove(stages, *named))
         if case:
-            case_cache(self.store, case).unlink(missing_ok=True)
-            sweep(self.store)
+            holdings.erase_caches(self.store, case)
 
     def query(self, query: PathLike, /, **parameters: Value) -> QueryResult:
         """Run a named query, a file or a text of SPARQL. Its hints are logged as warnings."""
@@ -469,6 +469,19 @@ class KnowledgeBase:
         from kairos_kg.pipeline.stages import Stages  # reading a store needs no numeric library
 
         return Stages(draft, self._encoder, partial(case_cache, self.store))
+
+    def _take(
+        self,
+        inputs: Paths,
+        date: datetime.date | None,
+        how: Arrangement,
+        prepare: Callable[[Draft], Scope | None],
+        top: int | None,
+    ) -> Results:
+        reader, extraction = InputReader(date), self._extraction.renewed(spool_folder(self.store))
+        terms = Terms(top=top, corpus=how.split)
+        run = Run(self.store, self._stages, extraction, reader.failures, prepare, terms)
+        return take(run, reader, as_paths(inputs), how, self._encoder)
 
     def _write(self, work: Callable[["Stages"], T]) -> T:
         return transact(self.store, lambda draft: work(self._stages(draft)))

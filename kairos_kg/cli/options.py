@@ -1,7 +1,7 @@
 """Options and output that several commands share."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,17 +52,15 @@ def echo_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
-def echo_reports(reports: "Iterable[CaseReport]", form: str) -> None:
-    reports = list(reports)
-    for report in reports:
+def echo_reports(reports: "Sequence[CaseReport]", form: str) -> None:
+    indent = None if len(reports) > 1 else 2
+    for number, report in enumerate(reports, 1):
         if form == "text":
-            click.echo(report.text() + "\n" * (report is not reports[-1]))
+            click.echo(report.text() + "\n" * (number < len(reports)))
         elif form == "json":
             echo_json(report.json())
         else:
-            click.echo(
-                json.dumps(report.sdf(), indent=None if reports[1:] else 2, ensure_ascii=False)
-            )
+            click.echo(json.dumps(report.sdf(), indent=indent, ensure_ascii=False))
 
 
 def exit_on_failures(results: "Results") -> None:

@@ -1,6 +1,7 @@
 """The main job, and its stages one by one."""
 
 import datetime
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,6 +15,7 @@ from kairos_kg.cli.options import (
     store_option,
     types_option,
 )
+from kairos_kg.model.errors import KairosError
 
 if TYPE_CHECKING:
     from kairos_kg.views.report import Results
@@ -28,6 +30,18 @@ Try next:
 inputs_argument = click.argument("inputs", nargs=-1, required=True, type=PATH)
 case_option = click.option("--case", help="Add all inputs to this case. Default: the first's stem.")
 each_option = click.option("--each", is_flag=True, help="Make each input a case of its own.")
+split_option = click.option(
+    "--split", is_flag=True, help="Sort the documents into cases by incident, and list the cases."
+)
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Work in N processes on this machine.",
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster that has this scheduler."
+)
 schemas_option = click.option(
     "--schemas",
     type=PATH,
@@ -47,13 +61,26 @@ _TOP = click.IntRange(min=0)
 
 
 def _check_case(options: dict[str, Any]) -> None:
-    if options["each"] and options["case"] is not None:
-        raise click.UsageError("--case puts all inputs in one case and --each in several; give one")
+    from kairos_kg.pipeline.taking import Arrangement
+
+    try:
+        Arrangement(*(options[field.name] for field in fields(Arrangement)))
+    except KairosError as error:
+        raise click.UsageError(str(error)) from error
+
+
+def _echo_cases(results: "Results") -> None:
+    from kairos_kg.views.listings import corpus_text
+
+    click.echo(corpus_text(results.cases))
 
 
 def _echo_stored(results: "Results") -> None:
-    for report in results:
-        click.echo(report.heading())
+    if results.cases:
+        _echo_cases(results)
+    else:
+        for report in results:
+            click.echo(report.heading())
     exit_on_failures(results)
 
 
@@ -70,6 +97,9 @@ def demo(form: str) -> None:
 @inputs_argument
 @case_option
 @each_option
+@split_option
+@workers_option
+@scheduler_option
 @schemas_option
 @use_option
 @types_option
@@ -83,7 +113,11 @@ def run(form: str, **options: Any) -> None:
     INPUTS are documents, graphs G, AIF, mention lines, or folders of them.
     """
     _check_case(options)
-    echo_reports(results := knowledge_base().run(**options), form)
+    results = knowledge_base().run(**options)
+    if results.cases and form == "text":
+        _echo_cases(results)
+    else:
+        echo_reports(results, form)
     exit_on_failures(results)
 
 
@@ -101,6 +135,9 @@ def load(**options: Any) -> None:
 @inputs_argument
 @case_option
 @each_option
+@split_option
+@workers_option
+@scheduler_option
 @types_option
 @date_option
 @store_option

@@ -37,6 +37,13 @@ def rarity(word_stem: str) -> float:
     return _rarities().get(word_stem, RAREST)
 
 
+def weighted(found: Iterable[str]) -> dict[str, float]:
+    """A unit vector, by stem."""
+    row = {each: rarity(each) * (1 + math.log(count)) for each, count in Counter(found).items()}
+    length = math.hypot(*row.values()) or 1.0
+    return {each: weight / length for each, weight in row.items()}
+
+
 def bags(texts: Iterable[Iterable[str]]) -> csr_array:
     """A unit row for each list of stems, or a row of zeros for an empty one."""
     columns: dict[str, int] = {}
@@ -44,11 +51,9 @@ def bags(texts: Iterable[Iterable[str]]) -> csr_array:
     indices: list[int] = []
     starts = [0]
     for text in texts:
-        counts = Counter(text)
-        row = [rarity(each) * (1 + math.log(count)) for each, count in counts.items()]
-        length = math.hypot(*row) or 1.0
-        weights += [weight / length for weight in row]
-        indices += [columns.setdefault(each, len(columns)) for each in counts]
+        row = weighted(text)
+        weights += row.values()
+        indices += [columns.setdefault(each, len(columns)) for each in row]
         starts.append(len(indices))
     shape = len(starts) - 1, max(len(columns), 1)
     return csr_array((np.array(weights, np.float32), np.array(indices, np.int64), starts), shape)

@@ -1,12 +1,14 @@
 """Documents into a case's evidence graphs, through whichever extractor takes them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from kairos_kg.formats.media.files import is_recording
 from kairos_kg.intake.inputs import Input
-from kairos_kg.intake.plugins import Plugins, checked, extracted
+from kairos_kg.intake.outcomes import Outcome, Spool, Task, perform
+from kairos_kg.intake.plugins import Plugins
 from kairos_kg.intake.spoken_names import known_names, prompt_setting, would_hear_better
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.evidence import Evidence
@@ -19,89 +21,84 @@ from kairos_kg.store.draft import Draft
 from kairos_kg.store.originals import digest_in, is_media
 
 
-@dataclass(frozen=True)
-class Task:
-    """All that decides an input's evidence, but for the models. `names` may be spoken in it."""
-
-    given: Input
-    names: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """`lacks` tells of models that could not be had, and `remarks` of what else was missed."""
-
-    evidence: Evidence
-    lacks: tuple[str, ...] = ()
-    remarks: tuple[str, ...] = ()
-
-
-def perform(task: Task, plugins: Plugins) -> Outcome:
-    """One input to its evidence. It needs no store, and what it takes and gives can be pickled."""
-    document, path, file = task.given.document, task.given.path, task.given.media
-    if file:
-        extractor = plugins.media()
-        evidence, *missing = extractor.extract_file(file, document, task.names, plugins.reader)
-        return Outcome(checked(evidence, extractor, evidence.document, path), *missing)
-    found = task.given.evidence or extracted(plugins.extractor(document, path), document, path)
-    return Outcome(replace(found, document=document))
-
-
 @dataclass
 class Extraction:
-    """Results are kept, so that a commit that has to be tried again runs no model again."""
+    """Outcomes are kept until `settle`, so work that has to be done again runs no model again."""
 
     plugins: Plugins = field(default_factory=Plugins)
-    _done: dict[tuple[str, tuple[str, ...]], Outcome] = field(default_factory=dict)
+    spool: Spool = field(default_factory=Spool)
+    _used: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
-    def renewed(self) -> "Extraction":
-        """The same loaded extractors, with no results kept, and no memory of a missing model."""
+    def renewed(self, folder: Path | None = None) -> "Extraction":
+        """The same loaded extractors, with no memory of a missing model, spooling to `folder`."""
         if "media" in self.plugins.loaded:
             self.plugins.media().try_again()
-        return Extraction(self.plugins)
+        return Extraction(self.plugins, Spool(folder))
 
     def store(
         self, draft: Draft, case: str, inputs: Sequence[Input], failures: list[InputError]
     ) -> dict[str, Evidence]:
-        """Add or update each document, and return by name the evidence that is new.
-
-        Recordings come last, since they are transcribed with the names that the texts give.
-        """
+        """Add or update each document, and return by name the evidence that is new."""
         fresh: dict[str, Evidence] = {}
-        names: tuple[str, ...] | None = None
-        for each in progress(sorted(inputs, key=_has_sound), "Extracting", "documents"):
-            if names is None and _has_sound(each):
-                names = known_names(draft, case)
+        for task in _tasks(draft, case, inputs, "Extracting"):
             try:
-                fresh |= dict(self._store(draft, case, Task(each, names or ())))
+                fresh |= dict(self._store(draft, case, task))
             except InputError as error:
                 failures.append(error)
         return fresh
 
+    def stale(self, draft: Draft, case: str, inputs: Sequence[Input]) -> Iterator[Task]:
+        """The inputs that `store` would not leave as they are."""
+        for task in _tasks(draft, case, inputs):
+            with suppress(InputError):  # `store` will report it
+                named = _named(draft, case, task)
+                known = draft.entry(graph_of(document_iri(case, named.given.document.name)))
+                if known and _is_current(draft, known, self._stamp(named.given), named):
+                    continue
+            yield task
+
+    def key(self, task: Task, case: str) -> str:
+        """What the task's outcome is kept under, until `case` is settled."""
+        self._used[case].add(key := fingerprint(self._stamp(task.given), task.names))
+        return key
+
+    def outcome(self, task: Task, case: str) -> Outcome:
+        """Raises InputError if the document cannot be extracted."""
+        if task.given.evidence:
+            return Outcome(replace(task.given.evidence, document=task.given.document))
+        if not (found := self.spool.get(key := self.key(task, case))):
+            self.spool.put(key, found := perform(task, self.plugins))
+        if isinstance(found, InputError):
+            raise found
+        return found
+
+    def settle(self, case: str) -> None:
+        for key in self._used.pop(case, ()):
+            self.spool.discard(key)
+
     def _store(self, draft: Draft, case: str, task: Task) -> Iterator[tuple[str, Evidence]]:
-        given = task.given
-        origin = given.origin or str(given.path.resolve())
-        name = _free_name(draft, case, given, origin)
-        task = replace(task, given=replace(given, document=replace(given.document, name=name)))
-        stamp, iri = self._stamp(task.given), document_iri(case, name)
-        if (known := draft.entry(graph_of(iri))) and _is_current(draft, known, stamp, task):
-            _follow_move(draft, known, origin)
+        named = _named(draft, case, task)
+        given, name = named.given, named.given.document.name
+        stamp, iri = self._stamp(given), document_iri(case, name)
+        if (known := draft.entry(graph_of(iri))) and _is_current(draft, known, stamp, named):
+            _follow_move(draft, known, given.origin)
             return
-        if (key := (stamp, task.names)) not in self._done:
-            self._done[key] = perform(task, self.plugins)
-            _report(self._done[key], given)
-        outcome = self._done[key]
+        if not known and name != (taken := task.given.document.name):
+            announce(f'The case has another "{taken}", so this one is "{name}".')
+        _report(outcome := self.outcome(task, case), given)
+        evidence = replace(outcome.evidence, document=replace(outcome.evidence.document, name=name))
+        whole = not (given.media or outcome.lacks)
         entry = NamedGraph(
             iri=graph_of(iri),
             content=Content.EVIDENCE,
-            fingerprint=fingerprint(stamp, task.names, outcome.lacks) if given.media else stamp,
+            fingerprint=stamp if whole else fingerprint(stamp, task.names, outcome.lacks),
             name=name,
             owner=case_iri(case),
-            origin=origin,
+            origin=given.origin,
             settings=_settings(task, stamp, outcome),
         )
-        draft.put(entry, to_rdf(outcome.evidence, iri))
-        yield name, outcome.evidence
+        draft.put(entry, to_rdf(evidence, iri))
+        yield name, evidence
 
     def _stamp(self, given: Input) -> str:
         """It changes when the input or its extractor does. No model is loaded."""
@@ -115,8 +112,14 @@ class Extraction:
         return fingerprint(given.document, method, code_fingerprint("kairos_kg.model"))
 
 
-def _has_sound(given: Input) -> bool:
-    return bool(given.media and is_recording(given.media.media_type))
+def _tasks(draft: Draft, case: str, inputs: Sequence[Input], doing: str = "") -> Iterator[Task]:
+    """Recordings come last, since they are transcribed with the names that the texts give."""
+    names: tuple[str, ...] | None = None
+    ordered = sorted(inputs, key=lambda each: each.has_sound)
+    for each in progress(ordered, doing, "documents") if doing else ordered:
+        if names is None and each.has_sound:
+            names = known_names(draft, case)
+        yield Task(each, names or ())
 
 
 def _settings(task: Task, stamp: str, outcome: Outcome) -> tuple[str, ...]:
@@ -149,14 +152,13 @@ def _report(outcome: Outcome, given: Input) -> None:
         warn(f"{given.path}: {remark}")
 
 
-def _free_name(draft: Draft, case: str, given: Input, origin: str) -> str:
+def _named(draft: Draft, case: str, task: Task) -> Task:
     """Another file under a name that is taken is kept too, with its folder in its name."""
-    for name in _names(given.document.name, Path(origin)):
+    given = task.given.located()
+    for name in _names(given.document.name, Path(given.origin)):
         known = draft.entry(graph_of(document_iri(case, name)))
-        if not known or given.overwrites or known.origin == origin or _is_same(known, given):
-            if not known and name != given.document.name:
-                announce(f'The case has another "{given.document.name}", so this one is "{name}".')
-            return name
+        if not known or given.overwrites or known.origin == given.origin or _is_same(known, given):
+            return replace(task, given=replace(given, document=replace(given.document, name=name)))
     raise InputError(given.path, "has a name that the case has already; rename it")
 
 

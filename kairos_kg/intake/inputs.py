@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kairos_kg.formats.files import json_text, read_bytes
-from kairos_kg.formats.media.files import MediaFile, media_file
+from kairos_kg.formats.media.files import MediaFile, is_recording, media_file
 from kairos_kg.formats.rdf import SYNTAXES
 from kairos_kg.formats.sdf.folders import SUFFIXES
 from kairos_kg.intake.graph_files import graph_documents
@@ -44,6 +44,21 @@ class Input:
         """A hash that tells it from another file of the same name."""
         return self.media.digest if self.media else fingerprint(self.document.text)
 
+    @property
+    def has_sound(self) -> bool:
+        return bool(self.media and is_recording(self.media.media_type))
+
+    @property
+    def label(self) -> str:
+        """Its file, and its record if the file has several."""
+        _, mark, record = self.document.name.rpartition(f"{self.path.name}#")
+        return f"{self.path}#{record}" if mark else str(self.path)
+
+    def located(self) -> "Input":
+        """With paths that mean the same in another working folder."""
+        media = self.media and replace(self.media, path=self.media.path.absolute())
+        return replace(self, origin=self.origin or str(self.path.resolve()), media=media)
+
 
 @dataclass
 class CaseInputs:
@@ -53,6 +68,15 @@ class CaseInputs:
     source: Path | None
     inputs: list[Input] = field(default_factory=list)
     deliveries: list[Delivery] = field(default_factory=list)
+
+    def located(self) -> "CaseInputs":
+        deliveries = [replace(each, path=each.path.resolve()) for each in self.deliveries]
+        inputs = list(map(Input.located, self.inputs))
+        return CaseInputs(self.name, self.source and self.source.resolve(), inputs, deliveries)
+
+    def failure(self, cause: str) -> InputError:
+        first = self.inputs[0].label if self.inputs else self.deliveries[0].path
+        return InputError(first, f'its case "{self.name}" was set aside: it {cause}')
 
 
 @dataclass
@@ -65,8 +89,6 @@ class InputReader:
     plugins: Plugins = field(default_factory=Plugins)
 
     def cases(self, paths: Sequence[Path], case: str | None, each: bool) -> list[CaseInputs]:
-        if case is not None and each:
-            raise KairosError("--case puts all inputs in one case and --each in several; give one")
         if not paths or (case is not None and not case.strip()):
             raise KairosError("give at least one input, and a case name that is not empty")
         found: dict[str, CaseInputs] = {}
@@ -85,6 +107,19 @@ class InputReader:
         if not found:
             raise refusal(self.failures)
         return list(found.values())
+
+    def documents(self, paths: Sequence[Path]) -> Iterator[Input]:
+        """One at a time, to be sorted into cases. A graph is a case already, so it is a failure."""
+        if not paths:
+            raise KairosError("give at least one input")
+        refused = set()
+        for _, one in (each for path in dict.fromkeys(paths) for each in self._read(path)):
+            if isinstance(one, Input) and not one.evidence:
+                yield one
+            elif one.path not in refused:
+                refused.add(one.path)
+                cause = "holds events and not a document's text; run it without --split"
+                self.failures.append(InputError(one.path, cause))
 
     def _read(self, path: Path) -> Iterator[tuple[str, Input | Delivery]]:
         """Each input, and an ending for its case's name: a file's graphs are a case each."""

@@ -32,7 +32,7 @@ def originals(texts: Sequence[str]) -> list[int]:
     """
     if len(texts) < 2:
         return list(range(len(texts)))
-    runs = list(map(_runs, texts))
+    runs = list(map(runs_of, texts))
     first = list(range(len(texts)))
     holders: dict[int, list[int]] = defaultdict(list)
 
@@ -46,7 +46,7 @@ def originals(texts: Sequence[str]) -> list[int]:
         sketch = heapq.nsmallest(_SKETCH, own)
         near = Counter(other for value in sketch for other in holders[value])
         for other, _ in near.most_common(_COMPARED):
-            if story(other) != story(position) and _is_copy(own, runs[other]):
+            if story(other) != story(position) and is_copy(own, runs[other]):
                 earlier, later = sorted((story(other), story(position)))
                 first[later] = earlier
         for listed in map(holders.__getitem__, sketch):
@@ -55,12 +55,12 @@ def originals(texts: Sequence[str]) -> list[int]:
     return list(map(story, range(len(texts))))
 
 
-def _runs(text: str) -> frozenset[int]:
+def runs_of(text: str) -> frozenset[int]:
     words = _WORD.findall(text.casefold())
     starts = range(max(len(words) - _RUN + 1, bool(words)))
     return frozenset(crc32(" ".join(words[start : start + _RUN]).encode()) for start in starts)
 
 
-def _is_copy(one: frozenset[int], other: frozenset[int]) -> bool:
+def is_copy(one: frozenset[int], other: frozenset[int]) -> bool:
     shorter, longer = sorted((len(one), len(other)))
     return longer <= _LONGEST_RATIO * shorter and len(one & other) >= SHARED * shorter

@@ -40,3 +40,12 @@ class ModelError(KairosError):
 
 class StoreError(KairosError):
     """The store cannot be opened or written."""
+
+
+def described(error: BaseException) -> str:
+    """A failure that is not the user's, in one line.
+
+    >>> described(KeyError("x"))
+    "KeyError: 'x'"
+    """
+    return f"{type(error).__name__}: {error}".partition("\n")[0].removesuffix(": ")

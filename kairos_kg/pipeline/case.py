@@ -51,7 +51,7 @@ from kairos_kg.views.report import CaseReport
 if TYPE_CHECKING:
     from kairos_kg.fusion import Fusion
 
-_STAGE_CODE = ("kairos_kg", "kairos_queries", "kairos_rules")
+STAGE_CODE = ("kairos_kg", "kairos_queries", "kairos_rules")
 
 
 @dataclass
@@ -100,11 +100,7 @@ class CaseStages:
     def match(self, scope: Scope) -> None:
         schemas, forced, part = self._corrected(scope)
         known = knowledge(self.draft, scope.schemas(self.draft))
-        trust = self.draft.fingerprint(self._iri(Content.TRUST))
-        stamp = fingerprint(
-            self._graph_inputs, known, scope, self.corrections, self.matcher.weights, trust
-        )
-        if self._entry(Content.INSTANTIATION, stamp):
+        if self._entry(Content.INSTANTIATION, stamp := self._match_stamp(scope, known)):
             return
         if require_case(self.draft, self.name).setting("looked for"):
             self._put_graph(self._with_files(self.fusion.graph if self.fusion else None), "")
@@ -135,10 +131,27 @@ class CaseStages:
         self._put(Content.INSTANTIATION, found, stamp, inputs, settings)
 
     def predict(self, top: int) -> None:
-        inputs = list(filter(self.draft.entry, (self._iri(Content.INSTANTIATION), HABITS)))
-        stamp = fingerprint(*map(self.draft.fingerprint, inputs), top)
+        inputs, stamp = self._prediction_stamp(top)
         if not self._entry(Content.INFERRED, stamp):
             self._put(Content.INFERRED, self.inference(top), stamp, inputs, (f"top={top}",))
+
+    def is_current(self, scope: Scope, top: int) -> bool:
+        """Whether `refresh` would do nothing. Only the catalogue is read."""
+        matched = self._match_stamp(scope, knowledge(self.draft, scope.schemas(self.draft)))
+        return bool(
+            self._entry(Content.INSTANTIATION, matched)
+            and self._entry(Content.INFERRED, self._prediction_stamp(top)[1])
+        )
+
+    def _match_stamp(self, scope: Scope, known: str) -> str:
+        trust = self.draft.fingerprint(self._iri(Content.TRUST))
+        return fingerprint(
+            self._graph_inputs, known, scope, self.corrections, self.matcher.weights, trust
+        )
+
+    def _prediction_stamp(self, top: int) -> tuple[list[Iri], str]:
+        inputs = list(filter(self.draft.entry, (self._iri(Content.INSTANTIATION), HABITS)))
+        return inputs, fingerprint(*map(self.draft.fingerprint, inputs), top)
 
     def inference(
         self, top: int, assume: Sequence[str] = (), deny: Sequence[str] = ()
@@ -233,7 +246,7 @@ class CaseStages:
     def _graph_inputs(self) -> str:
         documents = [(entry.name, entry.fingerprint) for entry in self._documents]
         models = self.draft.fingerprint(TYPES), self.matcher.fingerprint
-        return fingerprint(documents, self._merges, models, code_fingerprint(*_STAGE_CODE))
+        return fingerprint(documents, self._merges, models, code_fingerprint(*STAGE_CODE))
 
     @cached_property
     def fusion(self) -> "Fusion | None":

@@ -1,8 +1,11 @@
 """What a store holds, and taking things out of it."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from kairos_kg.corpus.index import index_file, open_index
+from kairos_kg.intake.outcomes import Spool
 from kairos_kg.intake.schemas import BUILTIN, find_schema
 from kairos_kg.intake.types import merge_types
 from kairos_kg.model.errors import KairosError, NotFoundError
@@ -11,13 +14,26 @@ from kairos_kg.pipeline.scope import Scope, knowledge
 from kairos_kg.store.cases import require_case
 from kairos_kg.store.catalogue import Content, NamedGraph, case_graph
 from kairos_kg.store.draft import Draft
-from kairos_kg.views.listings import CaseSummary, Holdings
+from kairos_kg.store.originals import sweep
+from kairos_kg.store.protocol import Store, case_cache, spool_folder
+from kairos_kg.views.listings import Holdings
+from kairos_kg.views.report import CaseSummary
 
 if TYPE_CHECKING:
     from kairos_kg.pipeline.stages import Stages
 
 
 def holdings(draft: Draft) -> Holdings:
+    return Holdings(
+        cases=tuple(summaries(draft, [entry.name for entry in draft.entries(Content.GRAPH_G)])),
+        schemas=tuple(entry.name for entry in draft.entries(Content.SCHEMA)),
+        types=tuple(entry.name for entry in draft.entries(Content.TYPE_SOURCE)),
+        references=tuple(entry.name for entry in draft.entries(Content.REFERENCE)),
+        frames=tuple(entry.name for entry in draft.entries(Content.FRAMES)),
+    )
+
+
+def summaries(draft: Draft, names: Sequence[str]) -> list[CaseSummary]:
     @cache
     def current(scope: Scope) -> str:
         return knowledge(draft, scope.schemas(draft))
@@ -35,13 +51,7 @@ def holdings(draft: Draft) -> Holdings:
             outdated=bool(matched and matched.setting("knowledge") != [current(Scope.of(matched))]),
         )
 
-    return Holdings(
-        cases=tuple(map(summary, draft.entries(Content.GRAPH_G))),
-        schemas=tuple(entry.name for entry in draft.entries(Content.SCHEMA)),
-        types=tuple(entry.name for entry in draft.entries(Content.TYPE_SOURCE)),
-        references=tuple(entry.name for entry in draft.entries(Content.REFERENCE)),
-        frames=tuple(entry.name for entry in draft.entries(Content.FRAMES)),
-    )
+    return [summary(require_case(draft, name)) for name in names]
 
 
 def remove(
@@ -74,6 +84,16 @@ def remove(
         remove_reference(stages, reference)
     elif frames:
         draft.drop(_named(draft.entries(Content.FRAMES), "SemLink file", frames).iri)
+
+
+def erase_caches(store: Store, case: str) -> None:
+    """Delete what is kept of a case's texts beside the graphs."""
+    case_cache(store, case).unlink(missing_ok=True)
+    Spool(spool_folder(store)).erase()
+    if index_file(store.folder).exists():
+        with open_index(index_file(store.folder)) as index:
+            index.forget(case)
+    sweep(store)
 
 
 def remove_case(draft: Draft, case: str) -> None:

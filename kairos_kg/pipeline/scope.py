@@ -75,3 +75,15 @@ def load_scope(draft: Draft, schemas: Sequence[Path], use: str | PathLike[str] |
         schema = draft.read(Schema, chosen[0].iri, thing_in(chosen[0].iri))
         part = find_step(schema.steps, step).iri
     return Scope(tuple(entry.iri for entry in chosen[: 1 if step else None]), True, part)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How far a case is taken: with a `scope` it is matched, and with a `top` predicted.
+
+    In a `corpus`, a case that cannot be run is set aside, and the others go on.
+    """
+
+    scope: Scope | None = None
+    top: int | None = None
+    corpus: bool = False

@@ -1,7 +1,7 @@
 """Takes the cases of one draft through the stages."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,14 +14,14 @@ from kairos_kg.intake.inputs import CaseInputs, claim_case, refusal
 from kairos_kg.intake.receiving import receive
 from kairos_kg.matching.matcher import Matcher
 from kairos_kg.matching.weights import stored_weights
-from kairos_kg.model.errors import InputError
+from kairos_kg.model.errors import InputError, KairosError, ModelError, StoreError, described
 from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.names import case_iri
 from kairos_kg.model.progress import progress
 from kairos_kg.pipeline.case import CaseStages
-from kairos_kg.pipeline.scope import Scope
+from kairos_kg.pipeline.scope import Scope, Terms
 from kairos_kg.store.cases import require_case
-from kairos_kg.store.catalogue import Content
+from kairos_kg.store.catalogue import Content, case_graph
 from kairos_kg.store.draft import Draft
 from kairos_kg.views.report import CaseReport, Results
 
@@ -36,6 +36,12 @@ class Stages:
     def matcher(self) -> Matcher:
         return Matcher(self.draft, self.encoder, stored_weights(self.draft))
 
+    def following(self, earlier: "Stages | None") -> "Stages":
+        """Keep what earlier stages have read of the schemas, which must be the same ones."""
+        if earlier:
+            self.matcher = replace(earlier.matcher, draft=self.draft)
+        return self
+
     def stored(self, case: str) -> CaseStages:
         require_case(self.draft, case)
         return self._case(case, {})
@@ -49,16 +55,44 @@ class Stages:
         top: int | None = None,
     ) -> Results:
         """Add inputs to their cases and bring those up to date. `scope` and `top` go further."""
-        failed, reports = list(failures), []
-        for wanted in progress(cases, "Running", "cases"):
-            origin = claim_case(self.draft, wanted)
-            inputs = with_deliveries(self.draft, wanted) if wanted.deliveries else wanted.inputs
-            fresh = extraction.store(self.draft, wanted.name, inputs, failed)
-            if self.draft.entries(Content.EVIDENCE, case_iri(wanted.name)):
-                reports.append(self._case(wanted.name, fresh).refresh(scope, top, origin))
+        failed, terms = list(failures), Terms(scope, top)
+        taken = (
+            self.take(extraction, c, failed, terms) for c in progress(cases, "Running", "cases")
+        )
+        reports = tuple(filter(None, taken))
         if cases and not reports:
             raise refusal(failed)
-        return Results(tuple(reports), tuple(failed))
+        return Results(reports, tuple(failed))
+
+    def take(
+        self, extraction: Extraction, wanted: CaseInputs, failures: list[InputError], terms: Terms
+    ) -> CaseReport | None:
+        """None if the case has no document that could be read, or was set aside."""
+        try:
+            origin = claim_case(self.draft, wanted)
+            inputs = with_deliveries(self.draft, wanted) if wanted.deliveries else wanted.inputs
+            fresh = extraction.store(self.draft, wanted.name, inputs, failures)
+            if not self.draft.entries(Content.EVIDENCE, case_iri(wanted.name)):
+                return None
+            return self._case(wanted.name, fresh).refresh(terms.scope, terms.top, origin)
+        except Exception as error:
+            if not terms.corpus or isinstance(error, ModelError | StoreError | OSError):
+                raise
+            cause = error if isinstance(error, KairosError) else described(error)
+            failures.append(wanted.failure(f"could not be run: {cause}"))
+            self.draft.revert(case_iri(wanted.name))
+            return None
+
+    def has(self, extraction: Extraction, wanted: CaseInputs, terms: Terms) -> bool:
+        """Whether `take` would surely change nothing. This is quick, so that resuming is."""
+        if not terms.scope or terms.top is None or wanted.deliveries:
+            return False
+        return (
+            self.draft.entry(case_graph(wanted.name, Content.INFERRED)) is not None
+            and not any(each.media for each in wanted.inputs)  # it may have moved
+            and not any(extraction.stale(self.draft, wanted.name, wanted.inputs))
+            and self._case(wanted.name, {}).is_current(terms.scope, terms.top)
+        )
 
     def receive(self, export: Export) -> list[CaseReport]:
         """Store an export as it is. No stage is run, so its cases say what they said before."""

@@ -1,6 +1,8 @@
 """Reads a case back from its graphs."""
 
-from pyoxigraph import NamedNode
+from collections.abc import Iterator
+
+from pyoxigraph import NamedNode, QuerySolutions
 
 from kairos_kg.model.conflicts import Assessment, Trusts
 from kairos_kg.model.corrections import Corrections
@@ -12,8 +14,9 @@ from kairos_kg.model.inference import Inference
 from kairos_kg.model.instantiation import Instantiation
 from kairos_kg.model.names import case_iri, document_iri, mint
 from kairos_kg.model.vocabulary import DCTERMS, Iri, K
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph, graph_of, thing_in
+from kairos_kg.store.catalogue import CATALOGUE, Content, NamedGraph, case_graph, graph_of, thing_in
 from kairos_kg.store.draft import Draft
+from kairos_kg.store.sparql import query_text
 
 
 def require_case(draft: Draft, case: str) -> NamedGraph:
@@ -55,6 +58,13 @@ def read_assessment(draft: Draft, case: str) -> Assessment | None:
 def document_names(draft: Draft, case: str) -> list[str]:
     require_case(draft, case)
     return [entry.name for entry in draft.entries(Content.EVIDENCE, case_iri(case))]
+
+
+def document_versions(draft: Draft) -> Iterator[str]:
+    """For each document of any case, its graph and, after a space, that graph's fingerprint."""
+    rows = draft.snapshot.query(query_text("stages/document-versions"), CATALOGUE)
+    assert isinstance(rows, QuerySolutions)
+    return (f"{row[0].value} {row[1].value}" for row in rows)
 
 
 def english_title(draft: Draft, graph: Iri) -> str:

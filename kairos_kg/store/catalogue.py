@@ -42,6 +42,17 @@ class Content(StrEnum):
     WEIGHTS = "weights"
 
 
+# All that the stages read besides a case's own graphs.
+SHARED = (
+    Content.TYPE_SOURCE,
+    Content.TYPES,
+    Content.LIBRARY,
+    Content.SCHEMA,
+    Content.REFERENCE,
+    Content.WEIGHTS,
+)
+
+
 def case_graph(case: str, content: Content) -> Iri:
     """The graph of a case that holds its typing, graph G, instantiation or inferences."""
     return mint(case_iri(case), "graph", content)

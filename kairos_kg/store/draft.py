@@ -63,6 +63,13 @@ class Draft:
         if self.entry(graph):
             self.changes.dropped.add(graph)
 
+    def revert(self, owner: Iri) -> None:
+        """Take back all changes to the graphs of a case."""
+        for entry in self.entries(owner=owner):
+            self.drop(entry.iri)
+        stored = (graph for graph, entry in self._stored.items() if entry and entry.owner == owner)
+        self.changes.dropped.difference_update(stored)
+
     def statements(self, graph: Iri) -> Iterable[Statement | Quad]:
         if graph in self.changes.written:
             return self.changes.written[graph][1]

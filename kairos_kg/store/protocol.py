@@ -64,6 +64,11 @@ class Store(Protocol):
         """Apply all of the changes or none. Raises ConflictError if they rest on stale reads."""
 
 
+def spool_folder(store: Store) -> Path:
+    """For evidence that is extracted but not yet committed. Erasing anything deletes it."""
+    return store.folder / "cache" / "unfinished"
+
+
 def case_cache(store: Store, case: str) -> Path:
     """A file for vectors of the case's text. Erasing the case deletes it."""
     return store.folder / "cache" / f"{fingerprint(case)}.sqlite"

@@ -1,26 +1,14 @@
 """Lists of what a store holds."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from kairos_kg.model.updates import Update
 from kairos_kg.store.named_queries import Parameter, named_queries
-from kairos_kg.views.report import CaseReport
+from kairos_kg.views.report import CaseReport, CaseSummary, SortedCase
 from kairos_kg.views.text import lines_of, table
-
-
-@dataclass(frozen=True)
-class CaseSummary:
-    """`outdated`: schemas or types have changed since it was matched. Run it again to use them."""
-
-    name: str
-    documents: int
-    events: int
-    matched: bool
-    schema: str | None
-    confidence: float | None
-    outdated: bool
 
 
 @dataclass(frozen=True)
@@ -55,6 +43,21 @@ def holdings_text(held: Holdings) -> str:
     return f"{cases if rows else 'No cases.'}\n\n" + lines_of(
         [*lines, f"Types: {', '.join(held.types)}"]
     )
+
+
+def corpus_text(cases: Sequence[SortedCase]) -> str:
+    rows = [
+        (
+            case.schema or ("nothing fits" if case.matched else "not matched"),
+            f"{case.confidence:.0%}" if case.schema else "",
+            case.name,
+            case.documents,
+            case.copies or "",
+            case.events,
+        )
+        for case in cases
+    ]
+    return table(("schema", "confidence", "case", "documents", "copies", "events"), rows)
 
 
 def update_text(update: Update) -> str:

@@ -188,11 +188,36 @@ def _bounds(time: TimeBounds) -> Json:
 
 
 @dataclass(frozen=True)
-class Results(Sequence[CaseReport]):
-    """The cases of one call, in order. `failures` are the files that were left out, and why."""
+class CaseSummary:
+    """`outdated`: schemas or types have changed since it was matched. Run it again to use them."""
 
-    reports: tuple[CaseReport, ...] = ()
+    name: str
+    documents: int
+    events: int
+    matched: bool
+    schema: str | None
+    confidence: float | None
+    outdated: bool
+
+
+@dataclass(frozen=True)
+class SortedCase(CaseSummary):
+    """`copies` of its documents repeat another of them, word for word or nearly."""
+
+    copies: int
+
+
+@dataclass(frozen=True)
+class Results(Sequence[CaseReport]):
+    """The cases of one call, in order. `failures` are the files that were left out, and why.
+
+    After a long run, each report is read from the store when it is asked for. A corpus that was
+    split also has a line for each of its `cases`, by schema and then by confidence.
+    """
+
+    reports: Sequence[CaseReport] = ()
     failures: tuple[InputError, ...] = ()
+    cases: tuple[SortedCase, ...] = ()
 
     @overload
     def __getitem__(self, index: int) -> CaseReport: ...

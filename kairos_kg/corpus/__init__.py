@@ -1,0 +1,1 @@
+"""Sorts a mixed stream of documents into cases, one for each incident."""
