@@ -51,14 +51,17 @@ if TYPE_CHECKING:
     from kairos_kg.curation.commands import SchemaCommands
     from kairos_kg.curation.type_search import TypeHit
     from kairos_kg.curation.validation import Report
+    from kairos_kg.encoders.entailment import Entailment
     from kairos_kg.encoders.sentences import SentenceEncoder
     from kairos_kg.intake.wikidata import Fetched
+    from kairos_kg.model.claims import Topic
     from kairos_kg.model.needs import Need
     from kairos_kg.pipeline.shelf import Shelf
     from kairos_kg.pipeline.stages import Stages
     from kairos_kg.server.settings import Limits
     from kairos_kg.store.backups import Contents
     from kairos_kg.views.checkup import Checkup
+    from kairos_kg.views.claims import ClaimReport
     from kairos_kg.views.conflicts import Disagreements, SourceTrust
     from kairos_kg.views.explanation import Explanation
     from kairos_kg.views.hypotheses import Hypotheses
@@ -280,6 +283,16 @@ class KnowledgeBase:
         asked = read_need(Path(need)) if isinstance(need, str | os.PathLike) else need
         return self._read(lambda d: hypotheses(d, case, lambda: self._encoder, asked, top, size))
 
+    def claims(
+        self, case: str, *, topics: "PathLike | Sequence[Topic] | None" = None
+    ) -> "ClaimReport":
+        """Who claims what. `topics` stay with the case, and the claims until the case changes."""
+        from kairos_kg.formats.topics import read_topics
+        from kairos_kg.pipeline.claims import claims
+
+        own = read_topics(Path(topics)) if isinstance(topics, str | os.PathLike) else topics
+        return self._write(lambda stages: claims(stages, case, own, self._entailment))
+
     def questions(self, case: str, *, top: int = DEFAULT_QUESTIONS) -> QuestionList:
         """Questions across sentences, and open ones. All are stored until the case changes."""
         return transact(self.store, lambda d: QuestionList.of(case, questions_of(d, case), top))
@@ -454,6 +467,12 @@ class KnowledgeBase:
         fetched = fetch_items(qnodes, url, contact, force)
         transact(self.store, lambda draft: store_items(draft, fetched.items))
         return fetched
+
+    @cached_property
+    def _entailment(self) -> "Entailment":
+        from kairos_kg.encoders.entailment import Entailment
+
+        return Entailment()
 
     @cached_property
     def _encoder(self) -> "SentenceEncoder":

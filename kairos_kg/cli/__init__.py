@@ -18,6 +18,7 @@ COMMANDS = {
     **dict.fromkeys(("list", "show", "changes", "explain", "correct", "remove"), "cases"),
     **dict.fromkeys(("evaluate", "learn"), "learning"),
     **dict.fromkeys(("conflicts", "trust", "hypotheses"), "conflicts"),
+    "claims": "claims",
     "questions": "questions",
     "query": "query",
     "export": "data",

@@ -40,6 +40,7 @@ from kairos_kg.store.draft import Draft
 RECEIVED = "an export"  # stands where a local path would
 _HOLDS = {K.event, K.entity, K.relation, K.step, K.match, K.prediction}
 _OF_CASES = (
+    *(Content.TOPICS, Content.DELIVERED_CLAIMS),
     *(Content.TRUST, Content.ASSESSMENT),
     *(Content.TYPING, Content.GRAPH_G, Content.LINKING, Content.CORRECTIONS),
     *(Content.INSTANTIATION, Content.INFERRED, Content.QUESTIONS),

@@ -13,6 +13,7 @@ from kairos_kg.model.names import case_iri
 from kairos_kg.pipeline.scope import Scope, knowledge
 from kairos_kg.store.cases import require_case
 from kairos_kg.store.catalogue import Content, NamedGraph, case_graph
+from kairos_kg.store.claims import withdraw_claims
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.originals import sweep
 from kairos_kg.store.protocol import Store, case_cache, spool_folder
@@ -105,6 +106,8 @@ def remove_case(draft: Draft, case: str) -> None:
 def remove_document(draft: Draft, case: str, document: str) -> None:
     require_case(draft, case)
     documents = draft.entries(Content.EVIDENCE, case_iri(case))
+    if withdraw_claims(draft, case, document) and all(e.name != document for e in documents):
+        return
     entry = _named(documents, "document", document)
     if len(documents) == 1:
         raise KairosError(f'"{document}" is all that the case has; remove the case itself')

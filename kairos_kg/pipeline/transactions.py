@@ -9,6 +9,7 @@ from kairos_kg.intake.types import load_types
 from kairos_kg.model.progress import stage
 from kairos_kg.pipeline.questioning import drop_stale_questions
 from kairos_kg.store.catalogue import ConflictError
+from kairos_kg.store.claims import drop_stale_claims
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.protocol import Store
 
@@ -42,6 +43,7 @@ def transact(store: Store, work: Callable[[Draft], T]) -> T:
         with drafting(store) as draft:
             result = work(draft)
             drop_stale_questions(draft)
+            drop_stale_claims(draft)
         stage("Saving")
         if draft.changes.written or draft.changes.dropped:
             store.commit(draft.changes)

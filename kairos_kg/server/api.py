@@ -17,6 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.background import BackgroundTask
 
 from kairos_kg.formats.needs import parse_need
+from kairos_kg.formats.topics import parse_topics
 from kairos_kg.intake.schemas import BUILTIN, builtin_folder
 from kairos_kg.intake.uploads import staged, without_folder
 from kairos_kg.knowledge_base import KnowledgeBase
@@ -73,6 +74,12 @@ class RunOptions(BaseModel):
         default=None, description="A stored or built-in schema to use, by name."
     )
     top: int | None = Field(default=None, ge=0, description="How many leaf steps to predict.")
+
+
+class ClaimOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    topics: str = Field(description="The text of a topics file, or empty for the default topics.")
 
 
 class TrustOptions(BaseModel):
@@ -162,6 +169,26 @@ def questions(
 ) -> Json:
     """What `kairos questions --format json` prints."""
     return base.questions(case, top=top).json()
+
+
+@router.get("/cases/{case:path}/claims", response_model=Json)
+def claims(
+    base: Filled,
+    case: str,
+    form: Annotated[str, Query(alias="format", pattern="^(json|aif)$")] = "json",
+) -> Json | Response:
+    """What `kairos claims --format json` or `--format aif` prints."""
+    with MODELS:
+        found = base.claims(case)
+    return found.json() if form == "json" else Response(found.aif(), media_type="text/turtle")
+
+
+@router.post("/cases/{case:path}/claims")
+def set_topics(base: Filled, case: str, options: ClaimOptions) -> Json:
+    """Give a case its own topics, and answer with its claims under them."""
+    topics = parse_topics(options.topics, "topics") if options.topics else ()
+    with MODELS:
+        return base.claims(case, topics=topics).json()
 
 
 @router.get("/cases/{case:path}")

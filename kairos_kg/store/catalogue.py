@@ -38,6 +38,9 @@ class Content(StrEnum):
     INFERRED = "inferred"
     QUESTIONS = "questions"
     FRAMES = "frames"
+    CLAIMS = "claims"
+    TOPICS = "topics"
+    DELIVERED_CLAIMS = "delivered-claims"
     CHANGES = "changes"
     WEIGHTS = "weights"
 

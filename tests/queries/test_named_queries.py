@@ -117,6 +117,7 @@ def test_graphs_are_those_of_the_store(known):
 
 def test_every_query_has_a_test_of_its_answer():
     assessed = {"belief", "conflicts", "hypotheses"}  # in tests/hypotheses
+    assessed |= {"claims", "claimed-events", "disputed-claims"}  # in tests/claims
     assessed |= {"questions", "open-questions"}  # in tests/questions
     assessed |= {"event-properties", "proto-roles", "frames", "frame-elements"}  # tests/properties
     linking = {"events-in", "identities", "linked-cases"}  # in tests/linking, on linked cases

@@ -14,6 +14,7 @@ from kairos_kg.views.picture import SIGNS, State
 from kairos_kg.views.report import CaseReport
 from kairos_kg.workbench.canvas import Canvas, Tree
 from kairos_kg.workbench.case import trees
+from kairos_kg.workbench.case.claims import claims
 from kairos_kg.workbench.case.conflicts import conflicts
 from kairos_kg.workbench.case.header import header
 from kairos_kg.workbench.case.identities import identities
@@ -35,6 +36,7 @@ _TABS = {
     "graph": "Graph G",
     "entities": "Entities",
     "conflicts": "Conflicts",
+    "claims": "Claims",
     "questions": "Questions",
     "sources": "Sources",
     "corrections": "Corrections",
@@ -141,6 +143,8 @@ class _Page:
             if tab == "sources":
                 self._shown = Sources(view)
                 await self._shown.show(self._document, self._selected, at)
+            elif tab == "claims":
+                await claims(view)
             elif tab == "questions":
                 await questions(view)
             elif tab == "entities":
