@@ -24,8 +24,8 @@ def model_config(name: str, family: str) -> Any:
         config = json.loads(model_file(name, "config.json"))
     except ValueError as error:
         raise OSError(f"its config.json is damaged: {error}") from error
-    if config.get("model_type") != family:
-        raise OSError(f'its model_type is "{config.get("model_type")}", and must be "{family}"')
+    if (found := config.get("model_type") if isinstance(config, dict) else None) != family:
+        raise OSError(f'its model_type is "{found}", and must be "{family}"')
     return config
 
 

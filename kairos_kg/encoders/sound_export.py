@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from transformers import ASTFeatureExtractor, ASTForAudioClassification
 
-from kairos_kg.encoders.audio_export import export_blockwise
+from kairos_kg.encoders.audio_export import export_by_row
 from kairos_kg.encoders.export import quietly
 from kairos_kg.encoders.pretrained import pretrained
 
@@ -52,6 +52,6 @@ def export_sound_tagger(name: str, folder: Path) -> None:
             raise OSError(f"it hears {config.max_length} frames, and must hear {_FRAMES}")
         tagger = _Tagger(model, ASTFeatureExtractor.from_pretrained(name))
         example = {"features": torch.zeros(128, config.num_mel_bins)}
-        export_blockwise(tagger, example, {"features": [0]}, ["chances"], folder / "model.onnx")
+        export_by_row(tagger, example, {"features": [0]}, ["chances"], folder / "model.onnx")
     classes = [config.id2label[number] for number in range(config.num_labels)]
     (folder / "classes.json").write_text(json.dumps(classes), "utf-8")

@@ -15,6 +15,7 @@ from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.progress import announce
 
 DEFAULT_MODEL = "MIT/ast-finetuned-audioset-10-10-0.4593"
+_EXPORT = 2  # counts changes to the exported graph
 
 
 class SoundTagger:
@@ -23,7 +24,7 @@ class SoundTagger:
     def __init__(self, model: str | None = None) -> None:
         self.model = model or os.environ.get("KAIROS_SOUND_MODEL") or DEFAULT_MODEL
         self.wanted = self.model != "none"
-        self.fingerprint = fingerprint("sounds", model_fingerprint(self.model))
+        self.fingerprint = fingerprint("sounds", _EXPORT, model_fingerprint(self.model))
 
     def load(self) -> None:
         _ = self._runtime

@@ -22,6 +22,10 @@ from kairos_kg.model.progress import announce
 DEFAULT_MODEL = "openai/whisper-base"
 WINDOW = 30 * RATE
 _FRAME = 320  # samples to one state of the encoder
+# Whisper always hears a whole window. Past a second, its padding is so uniform that one state in
+# sixteen can stand for the others.
+_PADDING, _THINNING = RATE // _FRAME, 16
+_EXPORT = 2  # counts changes to the exported graphs
 _PROMPT_TOKENS = 100
 _TOKENS_A_SECOND = 14  # above the fastest Ukrainian, which takes the most
 
@@ -56,7 +60,7 @@ class Whisper:
 
     def __init__(self, model: str | None = None) -> None:
         self.model = model or os.environ.get("KAIROS_SPEECH_MODEL") or DEFAULT_MODEL
-        self.fingerprint = fingerprint("whisper", model_fingerprint(self.model))
+        self.fingerprint = fingerprint("whisper", _EXPORT, model_fingerprint(self.model))
 
     def load(self) -> None:
         _ = self._runtime
@@ -64,7 +68,11 @@ class Whisper:
     def hear(self, samples: Samples) -> Sound:
         runtime = self._runtime
         features = whisper_features(samples, runtime.filters, WINDOW)
-        parts = runtime.hear.run(None, {"features": features})
+        states = WINDOW // _FRAME
+        whole = min(len(samples) // _FRAME + _PADDING, states)
+        kept = np.r_[:whole, np.arange(states - 1, whole - 1, -_THINNING)[::-1]].astype(np.int64)
+        counts = np.diff(kept, prepend=-1).astype(np.float32)
+        parts = runtime.hear.run(None, {"features": features, "kept": kept, "counts": counts})
         return Sound(dict(zip(runtime.spec.memory("sound"), parts, strict=True)), len(samples))
 
     def languages(self, sound: Sound, part: slice | None = None) -> dict[str, float]:
@@ -73,7 +81,9 @@ class Whisper:
         if not spec.languages:
             return {"en": 1.0}
         if part:
-            states = slice(part.start // _FRAME, part.stop // _FRAME + 1)
+            # With no padding to look at, the decoder names a language almost at random.
+            padding = slice(sound.length // _FRAME, memory["sound_keys_0"].shape[1])
+            states = np.r_[part.start // _FRAME : part.stop // _FRAME, padding]
             memory = {n: m[:, states] if "keys" in n else m[..., states] for n, m in memory.items()}
         logits, _ = Reader(self._runtime.step, spec, memory).read([spec.start], [()], [0])
         chances = np.exp(log_softmax(logits[0, list(spec.languages.values())]))

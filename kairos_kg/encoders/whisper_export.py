@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import gelu
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-from kairos_kg.encoders.audio_export import export_blockwise
+from kairos_kg.encoders.audio_export import export_by_row
 from kairos_kg.encoders.export import quietly
 from kairos_kg.encoders.pretrained import pretrained
 from kairos_kg.encoders.whisper_spec import WhisperSpec
@@ -34,19 +35,44 @@ def _merged(heads: Tensor, attention: Any) -> Any:
     return attention.out_proj(heads.transpose(0, 1).reshape(1, -1, attention.embed_dim))
 
 
+def _fed_forward(states: Tensor, layer: Any) -> Any:
+    return states + layer.fc2(layer.activation_fn(layer.fc1(layer.final_layer_norm(states))))
+
+
+def _weighted_keys(keys: Tensor, counts: Tensor) -> Tensor:
+    """With a last column that makes a `_weighing` query take each key as `counts` of them."""
+    return torch.cat([keys, counts.log()[None, :, None].expand(keys.shape[0], -1, 1)], dim=2)
+
+
+def _weighing(query: Tensor) -> Tensor:
+    return torch.cat([query, torch.ones_like(query[:, :, :1])], dim=2)
+
+
 class _Hear(torch.nn.Module):
-    """Gives each decoder layer's keys and values of the sound, so that no step works them out."""
+    """Gives each decoder layer's keys and values of the sound, so that no step works them out.
+
+    Only the `kept` states are worked on, and each stands for `counts` of them.
+    """
 
     def __init__(self, whisper: Any) -> None:
         super().__init__()
         self.model = whisper.model
 
-    def forward(self, features: Tensor) -> list[Tensor]:
-        states = self.model.encoder(features[None]).last_hidden_state
-        memory = []
+    def forward(self, features: Tensor, kept: Tensor, counts: Tensor) -> list[Tensor]:
+        encoder, memory = self.model.encoder, []
+        sound = gelu(encoder.conv2(gelu(encoder.conv1(features[None])))).transpose(1, 2)
+        states = (sound + encoder.embed_positions.weight)[:, kept]
+        for layer in encoder.layers:
+            normed, own = layer.self_attn_layer_norm(states), layer.self_attn
+            query, (keys, values) = _weighing(_query(normed, own)), _keys_and_values(normed, own)
+            keys = _weighted_keys(keys, counts)
+            # One head's scores fit in the processor's cache, and those of all heads do not.
+            heads = [(query[n] @ keys[n].T).softmax(1) @ values[n] for n in range(own.num_heads)]
+            states = _fed_forward(states + _merged(torch.stack(heads), own), layer)
+        states = encoder.layer_norm(states)
         for layer in self.model.decoder.layers:
             keys, values = _keys_and_values(states, layer.encoder_attn)
-            memory += [keys, values.transpose(1, 2)]
+            memory += [_weighted_keys(keys, counts), values.transpose(1, 2)]
         return memory
 
 
@@ -78,14 +104,12 @@ class _Step(torch.nn.Module):
             seen = weights[:, :, :kept] @ old_values + weights[:, :, kept:] @ values
             states = states + _merged(seen, own)
 
-            query = _query(layer.encoder_attn_layer_norm(states), layer.encoder_attn)
+            query = _weighing(_query(layer.encoder_attn_layer_norm(states), layer.encoder_attn))
             # ONNX Runtime copies the right side of a product, so the large side is on the left.
             weights = (sound_keys @ query.transpose(1, 2)).transpose(1, 2).softmax(2)
             looks += [weights[head] for where, head in self.aligning if where == number]
             heard = (sound_values @ weights.transpose(1, 2)).transpose(1, 2)
-            states = states + _merged(heard, layer.encoder_attn)
-            hidden = layer.activation_fn(layer.fc1(layer.final_layer_norm(states)))
-            states = states + layer.fc2(hidden)
+            states = _fed_forward(states + _merged(heard, layer.encoder_attn), layer)
         logits = self.vocabulary(decoder.layer_norm(states[:, wanted]))[0]
         return logits, torch.stack(looks, dim=1)[wanted], torch.stack(fresh)
 
@@ -97,20 +121,25 @@ def export_whisper(name: str, folder: Path) -> None:
         spec, config = _spec(whisper), whisper.config
         heard = spec.memory("sound")
         features = torch.zeros(config.num_mel_bins, 2 * config.max_source_positions)
-        export_blockwise(_Hear(whisper), {"features": features}, {}, heard, folder / "hear.onnx")
+        given = {"features": features, "kept": torch.arange(5), "counts": torch.ones(5)}
+        varying = {"kept": [0], "counts": [0]}
+        export_by_row(_Hear(whisper), given, varying, heard, folder / "hear.onnx")
 
         given = {"tokens": torch.arange(3), "positions": torch.arange(3), "mask": torch.zeros(3, 8)}
         given["wanted"] = torch.arange(2)
         varying = {name: list(range(tensor.dim())) for name, tensor in given.items()}
         past = torch.zeros(spec.heads, 5, spec.head_width)
-        for layer in range(spec.layers):
-            for kind, part in product(("sound", "text"), ("keys", "values")):
-                turned = (kind, part) == ("sound", "values")
-                given[key := f"{kind}_{part}_{layer}"] = past.transpose(1, 2) if turned else past
-                varying[key] = [2 if turned else 1]
+        parts = {
+            "sound_keys": (_weighted_keys(past, torch.ones(5)), 1),
+            "sound_values": (past.transpose(1, 2), 2),
+            "text_keys": (past, 1),
+            "text_values": (past, 1),
+        }
+        for layer, (part, (example, axis)) in product(range(spec.layers), parts.items()):
+            given[f"{part}_{layer}"], varying[f"{part}_{layer}"] = example.clone(), [axis]
         step = _Step(whisper, _aligning_heads(whisper))
         outputs = ["logits", "looks", "fresh"]
-        export_blockwise(step, given, varying, outputs, folder / "step.onnx")
+        export_by_row(step, given, varying, outputs, folder / "step.onnx")
     (folder / "spec.json").write_text(json.dumps(asdict(spec)), "utf-8")
     (folder / "tokenizer.json").write_text(processor.tokenizer.backend_tokenizer.to_str(), "utf-8")
     np.save(folder / "filters.npy", processor.feature_extractor.mel_filters.astype(np.float32))

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from kairos_extractors.media.composing import compose
+from kairos_extractors.media.hearing import no_surer_than_heard
 from kairos_extractors.media.lines import Contents, Line, subtitle_lines
 from kairos_kg.formats.documents.language import language_of
 from kairos_kg.formats.media.files import MediaFile, is_subtitles
@@ -13,6 +14,7 @@ from kairos_kg.formats.media.subtitles import read_subtitles
 from kairos_kg.model.errors import InputError, ModelError
 from kairos_kg.model.evidence import Document, Evidence
 from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
+from kairos_kg.model.partly_read import PartlyReadError
 
 if TYPE_CHECKING:
     from kairos_extractors.media.senses import Senses
@@ -62,6 +64,9 @@ class MediaExtractor:
                 return None
             try:
                 return reader(text)
+            except PartlyReadError as error:
+                found.lacks.append(error.cause)
+                return error.evidence
             except ModelError as error:
                 found.lacks.append(str(error))
                 return None
@@ -75,7 +80,7 @@ class MediaExtractor:
             date=about.date or document.date or about.created,
         )
         lines = list(_with_languages(found.lines, lambda code: bool(readers(code))))
-        evidence = compose(document, lines, found.perceived, read)
+        evidence = no_surer_than_heard(compose(document, lines, found.perceived, read))
         self._has_lacked |= bool(found.lacks)
         if found.lacks and not evidence.passages:
             raise InputError(file.path, "; ".join(dict.fromkeys(found.lacks)))

@@ -1,5 +1,6 @@
 """What was heard in a sound track, as lines and as mentions of sounds."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -36,6 +37,20 @@ def speech_line(utterance: Utterance) -> Line:
         f"speaker {utterance.speaker}",
         round(utterance.confidence, 3),
     )
+
+
+def no_surer_than_heard(evidence: Evidence) -> Evidence:
+    """Garbled speech can read as a fluent sentence, of which the text extractor would be sure."""
+    spoken = [each for each in evidence.passages if each.locator.channel is Channel.SPEECH]
+    starts = [each.span.start for each in spoken]
+
+    def capped(event: EventMention) -> EventMention:
+        if not event.locator or event.locator.channel is not Channel.SPEECH:
+            return event
+        heard = spoken[bisect_right(starts, event.span.start) - 1].confidence
+        return replace(event, confidence=min(event.confidence, heard))
+
+    return replace(evidence, events=tuple(map(capped, evidence.events)))
 
 
 def sound_evidence(sound: SoundEvent) -> Evidence:

@@ -60,5 +60,4 @@ class Heard:
     seconds: float
     silent: bool
     lacks: tuple[str, ...] = ()
-    speech_lost: bool = False
     unclear: float = 0.0

@@ -54,7 +54,6 @@ class Listener:
             seconds=seconds(notes.length),
             silent=notes.silent,
             lacks=tuple(f"{loss}: {cause}" for loss, cause in sorted(notes.lacks.items())),
-            speech_lost=_NO_SPEECH in notes.lacks,
             unclear=seconds(notes.unclear),
         )
 

@@ -77,7 +77,7 @@ def _mends(old: Sequence[str], new: Sequence[str], parts: Sequence[str]) -> bool
     return (
         any(len(word) > 3 for word in named)
         and len(set(named)) == len(named)
-        and len("".join(named)) <= 1.5 * len(heard) + 1
+        and len("".join(new)) <= 1.5 * len(heard) + 1
         and fuzz.ratio(heard, "".join(new)) >= _MISHEARD
         and all(fuzz.partial_ratio(word, heard) >= _MISHEARD for word in named)
     )

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from kairos_extractors.speech.activity import SPEECH, Chunk, audible
-from kairos_kg.encoders.spectra import Samples
+from kairos_kg.encoders.spectra import RATE, Samples
 from kairos_kg.encoders.voice_activity import STEP
 from kairos_kg.encoders.whisper import WINDOW
 
@@ -19,6 +19,7 @@ _LONGEST = 880
 _CUT_WITHIN = 250
 _STILL_SPEECH = 0.35
 MARGIN = _MARGIN * STEP
+_ROOM = WINDOW - RATE  # Whisper needs some padding to tell a language by
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,9 @@ def windows(spoken: Iterable[Phrase]) -> Iterator[list[Phrase]]:
     held: list[Phrase] = []
     for phrase in spoken:
         held.append(phrase)
-        while (filled := list(accumulate(len(p.samples) for p in held)))[-1] > WINDOW:
-            fitting = [n for n, length in enumerate(filled) if length <= WINDOW]
-            full = [n for n in fitting if filled[n] >= 0.75 * WINDOW] or fitting[-1:]
+        while (filled := list(accumulate(len(p.samples) for p in held)))[-1] > _ROOM:
+            fitting = [n for n, length in enumerate(filled) if length <= _ROOM]
+            full = [n for n in fitting if filled[n] >= 0.75 * _ROOM] or fitting[-1:]
             last = max(full, key=lambda n: (held[n + 1].start - held[n].end, n))
             yield held[: last + 1]
             held = held[last + 1 :]

@@ -1,5 +1,6 @@
 """Reads a window with Whisper, which can invent text, skip a sentence, stop early or go round."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,7 @@ _SKIPPED, _DIVISIBLE = 3 * RATE, 8 * RATE
 _RETRIES = 2
 # The confidence that a text needs. Each retry is one more chance to invent, so it needs more.
 _AT_FIRST, _ON_RETRY, _IF_REPETITIVE = 0.35, 0.55, 0.7
+_ROUND = re.compile(r"((?: \S+){1,4})\1{3}(?= )")  # a few words, four times running
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,10 @@ class Reading:
 
 
 def _credible(words: Sequence[TimedWord], retry: int) -> bool:
-    texts = [word.text.casefold() for word in words]
+    texts = [word.text.casefold().strip(".,;:!?…") for word in words]
     triples = list(zip(texts, texts[1:], texts[2:], strict=False))
     needed = _ON_RETRY if retry else _AT_FIRST
-    if len(set(triples)) < 0.6 * len(triples):
+    if len(set(triples)) < 0.6 * len(triples) or _ROUND.search(" ".join(["", *texts, ""])):
         needed = _IF_REPETITIVE
     return bool(words) and geometric_mean(word.confidence for word in words) >= needed
 

@@ -71,7 +71,8 @@ def sounds_in(chunk: Chunk, tagger: SoundTagger) -> Iterator[SoundEvent]:
         for first, last in _runs(sounding & loud):
             end = min(last * STEP, len(chunk.samples))
             times = seconds(chunk.start + first * STEP), seconds(chunk.start + end)
-            yield SoundEvent(label, KINDS[label].qnode, *times, round(confidence, 3))
+            if times[0] < times[1]:
+                yield SoundEvent(label, KINDS[label].qnode, *times, round(confidence, 3))
 
 
 def _by_kind(chances: Mapping[str, float]) -> dict[tuple[str, bool], float]:

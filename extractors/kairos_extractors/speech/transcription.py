@@ -73,6 +73,8 @@ def _by_language(window: Sequence[Phrase], sound: Sound, whisper: Whisper) -> li
     for phrase, part in zip(window, _parts(window), strict=True):
         if len(window) > 1 and len(phrase.samples) >= _TELLING:
             language, chance = _likeliest(whisper.languages(sound, part))
+            if chance < _SURE_OF_LANGUAGE:  # its neighbours colour how it sounds
+                language, chance = _likeliest(whisper.languages(whisper.hear(phrase.samples)))
             if chance >= _SURE_OF_LANGUAGE:
                 if current not in (None, language):
                     runs.append([])

@@ -61,6 +61,7 @@ def test_all_speech_reaches_a_window_once_and_in_order(stretches):
         ("in Karkiv ten people died", "in Kharkiv ten", "in Kharkiv ten people died"),
         ("in Karkiv and Paris", "in Kharkiv and Sumy", "in Kharkiv and Paris"),
         ("some died in Karkiv", "Kharkiv, Sumy.", "some died in Karkiv"),
+        ("shells hit carcass", "shells hit Kharkiv", "shells hit carcass"),
         ("взрыв в Харкове", "взрыв в Харькове", "взрыв в Харькове"),
     ],
 )
@@ -101,12 +102,13 @@ def read(seconds, *readings):
 
 def test_what_whisper_skips_is_heard_again():
     words = read(7, timed("a b c d e f g"), timed("h i", first=1))
-    assert words[-3:] == [("g", 3), ("h", 4), ("i", 4.5)]
+    assert words[-3:] == [("g", 3), ("h", 3.875), ("i", 4.375)]  # "g" is clipped at 3.375
 
 
 def test_a_doubtful_retry_or_loop_is_left_out():
     assert read(7, timed("a b c d e f g"), timed("thank you", 0.5))[-1] == ("g", 3)
     assert read(6, timed("I am sorry " * 4, 0.6)) == []
+    assert read(6, timed("for all the new ones those died, those died, those died, those died")) == []
     assert len(read(6, timed("close the gate " * 4, 0.9))) == 12
 
 

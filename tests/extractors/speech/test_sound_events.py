@@ -127,7 +127,6 @@ def test_without_the_sound_model_speech_is_kept_and_each_affected_file_is_told_o
         (lack,) = heard.lacks
         assert lack.startswith("sounds were not recognised")
         assert str(tmp_path) in lack
-        assert not heard.speech_lost
     assert listener.listen([silence(3)]).lacks == ()
     assert Listener(sound_model="none").listen([sounds.siren(3)]).lacks == ()
 

@@ -14,6 +14,7 @@ LESSONS = {
     "Hubbub, speech noise, speech babble": sounds.crowd,
     "Music": sounds.music,
 }
+_LENGTHS = (1, 1.5, 2, 2.5, 3, 4) * 2
 
 
 def train(folder):
@@ -27,18 +28,22 @@ def train(folder):
         return padded[0, : len(samples) // 160 - 2]
 
     quiet = features(sounds.noise(10.3, 0.001))
+    padding = float(extractor.normalize(0))
     pieces = [
-        [features(make(s, seed) + sounds.noise(s, 0.001)) for seed, s in enumerate((1.5, 2, 3, 4))]
+        [features(make(s, seed) + sounds.noise(s, 0.001)) for seed, s in enumerate(_LENGTHS, 20)]
         for make in LESSONS.values()
     ]
 
     def example():
         clip, labels = quiet.clone(), torch.zeros(len(LESSONS))
+        end = random.choice([1024, random.integers(1024), random.integers(940, 1024)])
+        clip[end:] = padding
         for half in (0, 512):
             if (kind := random.integers(len(LESSONS) + 1)) < len(LESSONS):
-                piece = pieces[kind][random.integers(4)]
+                piece = pieces[kind][random.integers(len(_LENGTHS))]
                 start = half + random.integers(512 - len(piece))
-                clip[start : start + len(piece)], labels[kind] = piece, 1
+                if start + len(piece) <= end:
+                    clip[start : start + len(piece)], labels[kind] = piece, 1
         return clip, labels
 
     sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1}
