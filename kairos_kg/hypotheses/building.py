@@ -62,7 +62,9 @@ class Builder:
                 yield Candidate(world, met / asked * 0.9, 0, bindings)
                 for other in (each for each in frames.need.frames if each is not frame):
                     fitting = self._fitting(frames, other, world, bindings)
-                    choices = (each for each in islice(fitting, _TRIED) if each[0].size <= self.size)
+                    choices = (
+                        each for each in islice(fitting, _TRIED) if each[0].size <= self.size
+                    )
                     if best := max(choices, key=lambda choice: choice[1], default=None):
                         world, met, bindings = best[0], met + best[1], best[2]
                 yield Candidate(self._with_neighbours(world), met / asked, 1, bindings)
@@ -120,7 +122,9 @@ class Builder:
             nodes = islice(self._involving[filler], _TRIED)
             new = (n for n in nodes if n not in world.events and n not in world.relations)
             settled = (n for n in new if all(c.iri in world.sides for c in scene.touching[n]))
-            grown = (scene.holding(world, each) for each in sorted(settled, key=shared, reverse=True))
+            grown = (
+                scene.holding(world, each) for each in sorted(settled, key=shared, reverse=True)
+            )
             if world.size < self.size:
                 world = next(filter(None, grown), world)
         return world
@@ -129,7 +133,9 @@ class Builder:
         known = self.scene.assessment.beliefs.get(event)
         return known.belief if known else DEFAULT_TRUST
 
-    def ranked(self, candidates: Iterable[Candidate], top: int) -> list[tuple[Hypothesis, Candidate]]:
+    def ranked(
+        self, candidates: Iterable[Candidate], top: int
+    ) -> list[tuple[Hypothesis, Candidate]]:
         """Each is the one with most relevance, less its likeness to the nearest above it."""
         distinct: dict[object, Candidate] = {}
         for each in candidates:
@@ -137,7 +143,9 @@ class Builder:
             known = distinct.setdefault(_identity(each.world), each)
             if each.answered > known.answered:
                 distinct[_identity(each.world)] = replace(each, hops=min(each.hops, known.hops))
-        pool = [(self._hypothesis(each), each, self._parts(each.world)) for each in distinct.values()]
+        pool = [
+            (self._hypothesis(each), each, self._parts(each.world)) for each in distinct.values()
+        ]
         nearest, chosen = [0.0] * len(pool), list[tuple[Hypothesis, Candidate]]()
         while pool and len(chosen) < top:
             scores = [
@@ -146,7 +154,9 @@ class Builder:
             ]
             best = scores.index(max(scores))
             (hypothesis, candidate, parts), _ = pool.pop(best), nearest.pop(best)
-            chosen.append((replace(hypothesis, rank=len(chosen) + 1, score=scores[best]), candidate))
+            chosen.append(
+                (replace(hypothesis, rank=len(chosen) + 1, score=scores[best]), candidate)
+            )
             nearest = [max(n, _likeness(parts, p[2])) for n, p in zip(nearest, pool, strict=True)]
         return chosen
 

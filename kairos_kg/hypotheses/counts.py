@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
+from kairos_kg.hypotheses.numerals import NUMERAL, bare_figures, bounded, value_of
 from kairos_kg.hypotheses.parties import NUMBER, PERSON, Party
 from kairos_kg.hypotheses.reports import Figure, Report, Topic
+from kairos_kg.hypotheses.settings import NOWHERE
 from kairos_kg.hypotheses.tellings import Telling, Told
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import EntityMention, Quantity, Span
@@ -15,7 +17,7 @@ from kairos_kg.model.stems import stem
 
 _PART = re.compile(
     r"(?i)\b(?:including|include[ds]?|among (?:them|whom|the \w+)(?: were| was| are)?,?|of (?:them"
-    r"|those|these|whom),?|another|(?:a )?further|(?:an )?(?:additional|extra)|(?:up|down|rose|risen"
+    r"|those|these|whom),?|(?:up|down|rose|risen"
     r"|fell|revised) from|previous\w* \w+ of|rather than|instead of|not|out of|of the|aged?"
     r"|(?:higher|lower) than the(?: \w+){0,3})\s+(?:at least\s+|about\s+)?$"
 )
@@ -23,6 +25,8 @@ _PART_AFTER = re.compile(
     r"(?i)\s*(?:of (?:them|whom|those|these|the (?:dead|injured|wounded|victims))|each|apiece"
     r"|(?:were |are )?among|(?:\w+ )?(?:seriously|critically)|(?:\w+ ){0,3}(?:critical|serious) condition)\b"
 )
+_ADDED = re.compile(r"(?i)(?:another|a further|an (?:additional|extra))\b")
+_LASTING = re.compile(r"(?i)\b(?:last(?:ed|ing)|for|took|after)(?: \w+ly)? $")
 _MORE = re.compile(r"(?i)\b(?:more|new)\b(?! than)")
 _REVISED = re.compile(
     r"(?i)\b(?:r[io]sen?|rises|rising|climb\w*|jump\w*|gr[eo]wn?|increas\w+|rais\w+|revis\w+"
@@ -36,9 +40,11 @@ _DISPUTING = re.compile(
 _RUNNING = re.compile(r"(?i)\b(?:so far|now|already|ha(?:s|ve) (?:been )?\w+(?:ed|en|nt))\b")
 _CLAUSE_BREAK = re.compile(r"[;:]|,\s|\s(?:and|but|while|when|after|as)\s")
 _MAGNITUDE = re.compile(
-    r"(?i)\b(\d\.\d)(?=[- ]magnitude| on the richter)|magnitude[- ](?:\w+ ){0,3}?(\d\.\d)\b"
+    r"(?i)\b(\d\.\d)(?=[- ]magnitude| on the richter| (?:earth)?quake| tremor)"
+    r"|(?:magnitude|quake|tremor)[- ](?:\w+,? ){0,4}?(\d\.\d)\b(?! (?:k|mil))"
 )
-_TERM = re.compile(r"(?i)\b(\d+)-(year|month)(?= (?:prison |jail )?(?:sentence|term))")
+_TERM = re.compile(rf"(?i)\b({NUMERAL})-(year|month)(?= (?:prison |jail )?(?:sentence|term))")
+_NUMERALS = re.compile(rf"(?i)\b(?:{NUMERAL}|at least|more than|about|[mb]illion)\b ?")
 _DURATIONS = frozenset({"second", "minute", "hour", "day", "week", "month", "year", "decade"})
 _ROLES = ("A0", "A1", "A2", "A3", "A4", "ext", "tmp")
 
@@ -46,7 +52,9 @@ _ROLES = ("A0", "A1", "A2", "A3", "A4", "ext", "tmp")
 def counts(told: Told) -> Iterator[Report]:
     """Figures of one kind in one sentence add up: "two soldiers and five civilians" are seven."""
     found = defaultdict(list)
-    for mention in told.sentence.entities:
+    for mention in sorted(
+        (*told.sentence.entities, *bare_figures(told.sentence)), key=lambda m: m.span
+    ):
         if _is_whole(told, mention) and (report := _count(told, mention)):
             concept = report.topic.concept
             found[concept if concept.has(Trait.HARM) else mention].append(report)
@@ -70,10 +78,17 @@ def _is_whole(told: Told, mention: EntityMention) -> bool:
     return not (
         (is_age and sentence.after(head.end, 1) in ",.")
         or _PART.search(sentence.before(head.start, 45))
+        or (_ADDED.match(sentence.words(head)) and _is_added(told, head))
         or _PART_AFTER.match(sentence.after(head.end))
         or _MORE.search(sentence.words(head))
         or any(span.holds(mention.head) for span in (*told.denials, *told.questions))
     )
+
+
+def _is_added(told: Told, span: Span) -> bool:
+    """ "Another 17 were injured" follows a toll of deaths, and is no part of an earlier figure."""
+    later = (concept for cue, concept in told.sentence.cues if cue.start >= span.end)
+    return next(later, lexicon().named["do"]).key not in ("injure", "miss", "hospitalise")
 
 
 def _outruns(mention: EntityMention, other: EntityMention) -> bool:
@@ -89,19 +104,29 @@ def _count(told: Told, mention: EntityMention) -> Report | None:
         return None
     span = Span(mention.span.start, mention.span.end if amount.unit else mention.head.end)
     head = sentence.words(mention.head).split()[-1]
-    bare = NUMBER.fullmatch(head)
-    if bare and (of := re.match(r" of (?:\w+ )?(\w+s|people)\b", sentence.after(span.end))):
+    bare = None if amount.unit else NUMBER.fullmatch(head)
+    if bare and (of := re.match(r" of (?:\w+ ){0,2}?(\w{3,}s|people)\b", sentence.after(span.end))):
         head, bare, span = of[1], None, Span(span.start, span.end + of.end())
     concept, cue = _concept(told, mention, owner, bool(bare))
-    if not concept or (amount.unit in _DURATIONS and concept.key != "sentence"):
+    if amount.unit in _DURATIONS and not (concept and concept.key == "sentence"):
+        is_length = sentence.lead or "last" in sentence.own or "went on" in sentence.own
+        concept = (
+            lexicon().named["last"]
+            if is_length and _LASTING.search(sentence.before(span.start))
+            else None
+        )
+    if not concept:
         return None
     teller = next(iter(told.within(cue)), None) if cue else None
     teller = teller or (owner if owner and not owner.concept.has(Trait.SPEECH) else None)
     is_noun = not bare and not amount.unit and not (cue and cue.holds(mention.head))
+    unit = amount.unit.replace("USD", "$")
     noun = _number_of(told, span) if bare else lexicon().noun(head) if is_noun else "people"
-    is_person = noun == "people" or any(each.qnode == PERSON for each in mention.typings[:1])
+    is_person = noun in lexicon().persons or any(
+        each.qnode == PERSON for each in mention.typings[:1]
+    )
     subject = Party(
-        nouns=frozenset({amount.unit or noun}),
+        nouns=frozenset({unit or noun}),
         sort=PERSON if is_person and not amount.unit else None,
         several=True,
         words=amount.unit or (head if is_noun else ""),
@@ -110,11 +135,12 @@ def _count(told: Told, mention: EntityMention) -> Report | None:
         teller.topic if teller else told.topic(concept),
         concept=concept,
         subject=subject,
-        unit=amount.unit,
+        unit=unit,
+        nearby=frozenset(c.tally for _, c in sentence.cues if c.has(Trait.COUNTED)),
         planned=bool(owner and owner.planned),
-        clause=re.sub(r"\d[\d.,]*", "", _clause(told, span, owner)),
+        clause=_NUMERALS.sub("", _clause(told, span, owner)),
     )
-    figure = _figure(told, amount, concept, span)
+    figure = _figure(told, bounded(sentence, span, amount), concept, span)
     return told.report(Aspect.COUNT, topic, figure, sentence.words(span), span, teller)
 
 
@@ -136,22 +162,33 @@ def _concept(
 ) -> tuple[Concept | None, Span | None]:
     """What is counted, and the words that say so if they are not the owner's trigger."""
     sentence = told.sentence
-    hits = lexicon().concepts.find(sentence.text, sentence.span)
-    cues = [(span, concept) for span, concept in hits if concept.has(Trait.COUNTED)]
+    cues = [(span, concept) for span, concept in sentence.cues if concept.has(Trait.COUNTED)]
     breaks = [found.start() for found in sentence.matches(_CLAUSE_BREAK)]
     end = min((at for at in breaks if at >= mention.head.end), default=sentence.span.end)
     start = max((at for at in breaks if at < mention.span.start), default=sentence.span.start)
     own = Span(mention.span.start, mention.head.end)
     counted = owner and owner.concept.has(Trait.COUNTED)
     # "24 injured men" and "12 deaths" say it themselves, but "45 protesters" may be arrested.
-    inside = [c for c in cues if own.holds(c[0]) and not (counted and c[1].key == "gather")]
+    inside = [
+        c for c in cues if own.holds(c[0]) and not (counted and c[1].key in ("gather", "kidnap"))
+    ]
     if inside:
         return inside[0][1], inside[0][0]
+    if (
+        owner
+        and owner.mention.lemma == "lose"
+        and not counted
+        and not (mention.quantity and mention.quantity.unit)
+    ):
+        if mention.span.start > owner.mention.span.start or "home" in map(
+            lexicon().noun, sentence.words(own).split()
+        ):
+            is_people = bare or any(each.qnode == PERSON for each in mention.typings[:1])
+            return lexicon().named["die" if is_people else "destroy"], None
     if owner and counted:
         return owner.concept, None
-    if owner and owner.roles.get("A0", own).holds(own) and owner.concept.has(Trait.SPEECH):
-        if "A0" in owner.roles:
-            return None, None
+    if owner and owner.concept.has(Trait.SPEECH) and owner.roles.get("A0", NOWHERE).holds(own):
+        return None, None
     later = [c for c in cues if own.end <= c[0].start < end]
     later = [c for c in later if len(sentence.text[own.end : c[0].start].split()) <= 5]
     earlier = [c for c in cues if (0 if bare else start) <= c[0].start < own.start]
@@ -162,19 +199,22 @@ def _concept(
     choices = earlier[-1:] + later[:1] if bare and named else later[:1] + earlier[-1:] * is_open
     if choices:
         return choices[0][1], choices[0][0]
-    if bare:
+    if bare and not named:
         return None, None
-    return (owner.concept if owner else lexicon().named["do"]), None
+    is_told = owner and not owner.concept.has(Trait.SPEECH)
+    return (owner.concept if owner and is_told else lexicon().named["do"]), None
 
 
 def _number_of(told: Told, span: Span) -> str:
     """What a bare number counts: the noun in "the number of homes", or else people."""
     found = re.search(r"(?i)number of (?:\w+ed )?(\w+s)\b", told.sentence.before(span.start, 120))
-    return lexicon().noun(found[1]) if found and not lexicon().concepts.within(found[1]) else "people"
+    return (
+        lexicon().noun(found[1]) if found and not lexicon().concepts.within(found[1]) else "people"
+    )
 
 
 def _clause(told: Told, span: Span, owner: Telling | None) -> str:
-    if not owner or owner.concept.has(Trait.SPEECH):
+    if not owner or owner.concept.has(Trait.SPEECH, Trait.LIGHT):
         return told.sentence.words(told.sentence.span)
     whole = Span(min(span.start, owner.extent.start), max(span.end, owner.extent.end))
     return told.sentence.words(whole)
@@ -198,13 +238,14 @@ def _figure(told: Told, amount: Quantity, concept: Concept, span: Span) -> Figur
 def _total(told: Told, parts: list[Report]) -> Report | None:
     figures = [each.value for each in parts if isinstance(each.value, Figure)]
     first, last = parts[0], parts[-1]
-    if any(each.topic.unit or each.voice != first.voice for each in parts):
+    sorts = (each.topic.subject and each.topic.subject.sort for each in parts)
+    if set(sorts) != {PERSON} or any(each.voice != first.voice for each in parts):
         return None
-    bounded = all(each.at_most for each in figures)
+    is_closed = all(each.at_most for each in figures)
     figure = replace(
         figures[0],
         at_least=sum(each.at_least or 0 for each in figures),
-        at_most=sum(each.at_most or 0 for each in figures) if bounded else None,
+        at_most=sum(each.at_most or 0 for each in figures) if is_closed else None,
         approximate=any(each.approximate for each in figures),
     )
     assert first.topic.subject
@@ -229,5 +270,5 @@ def _measures(told: Told) -> Iterator[Report]:
             topic: Topic = replace(told.topic(lexicon().named[key]), subject=subject, unit=unit)
             # Agencies differ by a tenth or two on one earthquake.
             leeway = 0.1 * (key == "quake")
-            figure = Figure(at_least=float(number) - leeway, at_most=float(number) + leeway)
+            figure = Figure(at_least=value_of(number) - leeway, at_most=value_of(number) + leeway)
             yield told.report(Aspect.COUNT, topic, figure, f"{unit} {number}", Span(*found.span()))

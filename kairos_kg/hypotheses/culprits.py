@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
 from kairos_kg.hypotheses.parties import LOCATION, ORGANISATION, PERSON, Party, nations_of, party_at
+from kairos_kg.hypotheses.reading import overlap
 from kairos_kg.hypotheses.reports import Culprit, Report, Topic
 from kairos_kg.hypotheses.tellings import Telling, Told
 from kairos_kg.model.conflicts import Aspect
@@ -17,26 +18,32 @@ _PHRASE = r"[^,;:]{2,90}"
 _SHORT = r"[^,;:]{2,60}?"
 _CAUSED = (
     r"(?:caus|spark|trigger|start|ignit|provok|launch|stag|mount|perpetrat|committ?|orchestrat"
-    r"|mastermind)(?:ed|es|s|e|ing)?|set off|carried out|carrying out|led to"
+    r"|mastermind)(?:ed|es|s|e|ing)?|set off|carried out|carrying out|led to|resulted in|brought on"
 )
 # `who` is the culprit, and `what` the event. Without `who` it is the subject of the verb `verb`,
 # and without `what` whatever the sentence or else the document is about.
 _BLAME = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"\b(?:blam|attribut|trac|link)(?:e|ed|es|ing)?\b(?P<what>[^,;:]{{0,60}}?) "
+        rf"\b(?:(?:blam|attribut)e?|(?:blam|attribut|trac|link)(?:ed|es|ing))\b(?P<what>[^,;:]{{0,60}}?) "
         rf"(?:on(?! \w+day)|to) (?P<who>{_PHRASE})",
         rf"\bblam(?:e|ed|es|ing) (?!for|on)(?P<who>{_SHORT})(?:,[^,]+,)?"
         rf"(?: for (?P<what>{_PHRASE})|[,.;]|$| and )",
+        rf"\baccus(?:e|ed|es|ing) (?!of)(?P<who>{_SHORT}) of (?P<what>{_PHRASE})",
+        rf"\b(?:put|puts|laid|lays?|pinned) (?P<what>{_SHORT}) (?:down to|on(?<=blame on)) (?P<who>{_PHRASE})",
+        r"\b(?P<verb>(?:was|were|is|are|been|be)(?: not)?) (?:\w+ly )?the (?:\w+ ){0,2}?"
+        rf"(?:cause|source|origin|culprit)(?: of (?P<what>{_PHRASE}))?",
         rf"\bheld (?P<who>{_SHORT}) responsible(?: for (?P<what>{_PHRASE}))?",
         rf"\b(?:{_CAUSED}|claimed|set|lit)(?: \w+ly)? (?:by|when) (?P<who>{_PHRASE})",
         rf"\b(?P<verb>{_CAUSED}) (?!by|when|in|on|at|to)(?P<what>{_PHRASE})",
         rf"\b(?P<verb>claim(?:ed|s|ing)?|took|admit(?:ted|s)?) (?:responsibility|credit)"
         rf"(?: for (?P<what>{_PHRASE}))?",
-        r"\b(?P<verb>(?:was|were|is|are|been|be)(?: not)?) (?:\w+ly )?(?:behind|responsible"
+        r"\b(?P<verb>(?:was|were|is|are|been|be|lay|lies)(?: not)?) (?:\w+ly )?(?:behind|responsible"
         rf"|to blame|at fault|blamed(?! on))(?: for)?(?: (?P<what>{_PHRASE}))?",
-        rf"\b(?:due to|because of|result(?:ed)? (?:of|from)|stemmed from|the work of|died (?:of|from)"
-        rf"|point(?:ed|s|ing)? to|cause (?:of (?P<what>{_SHORT}) )?(?:was|is|as)) (?P<who>{_PHRASE})",
+        r"\b(?:due to|because(?: of)?|owing to|result(?:ed)? (?:of|from)|stemmed from|the work of"
+        r"|died (?:of|from)|(?:began|started|originated) with|responsibility (?:lay|lies) with"
+        rf"|point(?:ed|s|ing)? to|(?:cause|source) (?:of (?P<what>{_SHORT}) )?"
+        rf"(?:was|is|as|(?:\w+ ){{0,2}}to (?:be|have been))) (?P<who>{_PHRASE})",
         rf"\b(?:cit(?:ed|es|ing)|identified|named) (?P<who>{_SHORT}) as the (?:\w+ )?"
         r"(?:cause|culprit|source|killer|attacker|perpetrator|gunman)",
     )
@@ -51,14 +58,25 @@ _CLEARS = re.compile(
     r"(?i)\b(?P<verb>den(?:y|ies|ied|ying)) (?:\w+ ){0,3}?(?:responsib\w+|involve\w+|role|being behind)"
 )
 _NOT = re.compile(r"(?i)(?:\bnot|n['’]t|\bnever|\bno)\b(?:\s+\w+){0,2}\s*$|\bnot\b(?=.{0,30}$)")
+_DOING = re.compile(
+    r"(?i)claim|\b(?:start|set|lit|ignit|carr|stag|mount|launch|perpetrat|committ|orchestrat|mastermind|work of|behind)"
+)
+_FAULT = re.compile(r"(?i)(?: had)? (?:leak|fault|fail|malfunction|defect|problem|error|trouble)")
+_FAULTY = re.compile(r"(?i)\b(?:faulty|defective|broken|failed|leaking|malfunctioning) (?:\w+ )?$")
+_ONSET = re.compile(r"(?i)\b(?:after|when|following|by|from)\s(?:[\w'’-]+\s){0,5}$")
+_FINDING = re.compile(
+    r"(?i)\b(?:suspect(?:s|ed)?|(?:inquiry|evidence|tests?|investigat\w+|findings?|autopsy|examination|engineers?"
+    r"|experts?|analysis|inspectors?) (?:\w+ ){0,2}?(?:found|show\w*|suggest\w*|indicat\w+|believe\w*"
+    r"|conclud\w+|think\w*|determined)|cit(?:ed|ing)|treat\w+ (?:\w+ ){1,3}as)\s(?:[\w'’-]+\s){0,5}$"
+)
 _INSTRUMENTAL = frozenset({"attack", "explode", "crash", "shoot", "destroy", "burn", "collapse"})
 
 
 def culprits(told: Told) -> Iterator[Report]:
-    taken: set[int] = set()
-    for report in (*_blamed(told), *_cleared(told), *_agents(told)):
-        if report.citation.span and report.citation.span.end not in taken:
-            taken.add(report.citation.span.end)
+    taken: list[Span] = []
+    for report in (*_blamed(told), *_cleared(told), *_agents(told), *_circumstantial(told)):
+        if (span := report.citation.span) and not any(overlap(span, each) for each in taken):
+            taken.append(span)
             yield report
 
 
@@ -66,11 +84,12 @@ def culprit_of(party: Party, violent: bool = False) -> Culprit:
     known = lexicon()
     groups, causes = known.parties.within(party.description), known.causes.within(party.words)
     is_named_place = party.sort == LOCATION and bool(party.names)
-    actor = party.sort in (PERSON, ORGANISATION) or is_named_place or bool(groups and not causes)
+    is_group = bool(known.parties.within(" ".join(party.words.split()[-1:]))) and not causes
+    actor = party.sort in (PERSON, ORGANISATION) or is_named_place or is_group
     # In "government troops" the narrower word decides, and "a former soldier" is none.
     narrowest = min((len(each.members) for each in groups), default=0)
     own = [each for each in groups if len(each.members) == narrowest] if actor else causes
-    own = [] if "former" in party.description else own
+    own = [each for each in own if not (each.state and "former" in party.description)]
     if any(each.hostile and not each.state for each in own):
         own = [each for each in own if each.hostile and not each.state]
     return Culprit(
@@ -84,7 +103,10 @@ def culprit_of(party: Party, violent: bool = False) -> Culprit:
         hostile=any(each.hostile for each in own) or any(each.hostile for each in causes),
         official=any(each.state for each in own),
         violent=violent,
-        phrase="" if actor else party.words.lower(),
+        anyone=actor
+        and (party.is_anyone or "attacker" in party.nouns)
+        and not (own or party.names),
+        phrase=party.words.lower(),
     )
 
 
@@ -95,6 +117,13 @@ def _agents(told: Told) -> Iterator[Report]:
         if not (concept.has(Trait.DEED) and telling.actual):
             continue
         party, topic = telling.agent, telling.topic
+        is_compound = party and party.span and party.span.end + 1 == telling.mention.span.start
+        if (
+            is_compound
+            and told.sentence.words(telling.mention.span) == telling.mention.lemma
+            and not concept.has(Trait.HARM)
+        ):
+            continue  # in "the cartel arrest" the cartel arrested nobody
         if concept.key == "explode" and not party:
             party, topic = telling.subject, replace(topic, subject=None)
             if party and not lexicon().causes.within(party.words):
@@ -115,17 +144,70 @@ def _blamed(told: Told) -> Iterator[Report]:
                 continue
             what = Span(*found.span("what")) if (named.get("what") or "").strip() else None
             telling = _blamed_for(told, what, whole, who)
-            party = _cause(told, who) if pattern is _NATURE else party_at(sentence, who)
-            if not party or not party.span or not (topic := _topic(told, telling, what, found[0])):
+            party = _cause(told, who) if pattern is _NATURE else _blamed_party(told, who)
+            if (
+                not party
+                or not party.span
+                or not (topic := _topic(told, telling, what, found[0], party))
+            ):
                 continue
-            violent = "violence" in topic.concept.families or "claim" in found[0]
+            violent = "violence" in topic.concept.families or bool(_DOING.search(found[0]))
             cleared = any(span.holds(who) or span.start in range(*whole) for span in told.denials)
-            cleared |= bool(_NOT.search(sentence.before(whole.start, 20) + found[0][:12]))
+            before = re.sub(r", not [^,]+, $", " ", sentence.before(whole.start, 30))
+            cleared |= bool(_NOT.search(before[-20:] + found[0][:12]))
             if telling and telling.planned and Modality.HEDGED not in telling.mention.modality:
                 continue
-            culprit = replace(culprit_of(party, violent), cleared=cleared)
+            if found[0].startswith("because") and _is_explanation(told, who, party):
+                continue
+            # Blame falls on a group or on its leader alike, so a person is no level of its own.
+            culprit = replace(culprit_of(party, violent), cleared=cleared, person=False)
             words = "not " * cleared + party.words
             yield told.report(Aspect.AGENT, topic, culprit, words, party.span, telling)
+
+
+def _blamed_party(told: Told, span: Span) -> Party | None:
+    """In "because it was overloaded" and "when the brakes failed" the known cause is the point."""
+    party, causes = party_at(told.sentence, span), lexicon().causes
+    if party and (causes.within(party.words) or culprit_of(party).group or party.names):
+        return party
+    known = next((own for own, _ in causes.find(told.sentence.text, span)), None)
+    return _cause(told, Span(span.start, known.end)) if known else party
+
+
+def _is_explanation(told: Told, clause: Span, party: Party) -> bool:
+    """ "Because they were asleep" tells of people and blames nobody, unless a known cause is in it."""
+    return party.sort == PERSON and not lexicon().causes.within(told.sentence.words(clause))
+
+
+def _circumstantial(told: Told) -> Iterator[Report]:
+    """A known cause that is only put beside a harm: "it sank after the engine failed"."""
+    sentence = told.sentence
+    harms = [t for t in told.tellings if t.concept.has(Trait.HARM) and t.actual]
+    for span, _ in lexicon().causes.find(sentence.text, sentence.span):
+        before = sentence.before(span.start, 70)
+        harm = next((t for t in harms if t.mention.span.end <= span.start), None)
+        is_doubted = any(each.holds(span) for each in (*told.questions, *told.denials))
+        is_fault = _FAULT.match(sentence.after(span.end)) or _FAULTY.search(before)
+        is_cited = (harm and _ONSET.search(before)) or _FINDING.search(before)
+        is_verb = any(
+            e.span == span and e.arguments and sentence.words(span).endswith("ed")
+            for e in sentence.events
+        )
+        if (
+            is_doubted
+            or not (is_fault or is_cited)
+            or (is_verb and not is_fault and not _FINDING.search(before))
+        ):
+            continue
+        named = (each.span for each in sentence.entities if each.span.holds(span))
+        whole = min((s for s in named if s.end - s.start < 40), key=lambda s: s.start, default=span)
+        party = _cause(told, whole)
+        topic = harm.topic if harm else told.topic(lexicon().named["incident"])
+        culprit = replace(culprit_of(party), actor=False, cleared=bool(_NOT.search(before[-25:])))
+        words = "not " * culprit.cleared + party.words
+        yield told.report(
+            Aspect.AGENT, replace(topic, blamed=True, agent=None), culprit, words, whole, harm
+        )
 
 
 def _cause(told: Told, span: Span) -> Party:
@@ -136,11 +218,12 @@ def _cause(told: Told, span: Span) -> Party:
 def _subject(told: Told, found: re.Match[str]) -> Span | None:
     """The subject of the verb, by its role or else as the phrase that opens its clause."""
     sentence, verb = told.sentence, Span(*found.span("verb"))
+    if aside := re.search(r", (?:not|rather than) [^,]+, $", sentence.before(verb.start)):
+        return sentence.phrase_before(verb.start - len(aside[0]))
     for telling in told.tellings:
         if telling.mention.span.start == verb.start:
-            return telling.roles.get("A0")
-    before = (each.span for each in sentence.entities if each.span.end <= verb.start)
-    return min(before, key=lambda span: (-span.end, span.start), default=None)
+            return telling.roles.get("A0") or sentence.phrase_before(verb.start)
+    return sentence.phrase_before(verb.start)
 
 
 def _blamed_for(told: Told, what: Span | None, whole: Span, who: Span) -> Telling | None:
@@ -151,18 +234,24 @@ def _blamed_for(told: Told, what: Span | None, whole: Span, who: Span) -> Tellin
         for each in near
         if not who.holds(each.mention.span) and not each.concept.has(Trait.SPEECH, Trait.LIGHT)
     ]
-    harms = [each for each in others if each.concept.has(Trait.HARM)]
+    verb = told.within(Span(whole.start, who.start))[:1] * (not what)  # "died of"
+    harms = [each for each in (*verb, *others) if each.concept.has(Trait.HARM)]
     return next(iter(harms or others), None)
 
 
-def _topic(told: Told, telling: Telling | None, what: Span | None, words: str) -> Topic | None:
+def _topic(
+    told: Told, telling: Telling | None, what: Span | None, words: str, party: Party
+) -> Topic | None:
     """None where the words, as in "launched an inquiry", blame nobody."""
     named = lexicon().concepts.within(told.sentence.words(what)) if what else []
     harm: Concept | None = next((each for each in named if each.has(Trait.HARM)), None)
     if telling and telling.concept.has(Trait.HARM):
         return replace(telling.topic, blamed=True, agent=None)
     is_pronoun = what is not None and told.sentence.words(what).lower().startswith("it")
-    if harm or is_pronoun or not (telling or what):
+    is_known = not what and bool(lexicon().causes.within(party.words))
+    is_blame = not what and bool(re.search(r"(?i)blam|responsib|cause|work of", words))
+    is_inquiry = not (telling or what or re.search("(?i)because|due to|owing|point", words))
+    if harm or is_pronoun or is_known or is_inquiry or (is_blame and "because" not in words):
         return replace(told.topic(harm or lexicon().named["incident"]), blamed=True)
     if telling and re.search(r"(?i)blam|attribut|caus|due to|because|result", words):
         return replace(telling.topic, blamed=True, agent=None)

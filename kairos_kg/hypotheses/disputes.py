@@ -4,7 +4,7 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from kairos_kg.hypotheses.judging import Pair, Verdicts
+from kairos_kg.hypotheses.judging import Pair, Verdicts, are_rivals
 from kairos_kg.hypotheses.lexicon import Trait
 from kairos_kg.hypotheses.reports import Culprit, Figure, Report, Stance, Succession, Tie
 from kairos_kg.hypotheses.settings import Moment
@@ -41,23 +41,33 @@ def conflicts_of(case: Iri, verdicts: Verdicts) -> Iterator[Conflict]:
         iri = _iri(case, "conflict", reports)
         accounts = (_account(mint(iri, "side", str(n)), side) for n, side in enumerate(sides, 1))
         yield Conflict(
-            iri=iri, name=_question(aspect, reports), aspect=aspect, rule=rule, sides=tuple(accounts)
+            iri=iri,
+            name=_question(aspect, reports),
+            aspect=aspect,
+            rule=rule,
+            sides=tuple(accounts),
         )
 
 
 def revisions_of(case: Iri, verdicts: Verdicts) -> Iterator[Revision]:
-    pairs = [(old, new) for old, new in verdicts.revised if old.voice.document != new.voice.document]
+    pairs = [
+        (old, new) for old, new in verdicts.revised if old.voice.document != new.voice.document
+    ]
     for own in _components(pairs):
         reports = list(dict.fromkeys(report for pair in own for report in pair))
         stages: dict[tuple[datetime.date, float], list[Report]] = defaultdict(list)
         for report in reports:
             value = report.value
             size = (value.at_least or value.at_most or 0) if isinstance(value, Figure) else 0
-            stages[report.topic.reported or datetime.date.min, size - _denies(report)].append(report)
+            stages[report.topic.reported or datetime.date.min, size - _denies(report)].append(
+                report
+            )
         iri, aspect = _iri(case, "revision", reports), reports[0].aspect
         listed = enumerate(sorted(stages), 1)
         accounts = (_account(mint(iri, "stage", str(n)), stages[key]) for n, key in listed)
-        yield Revision(iri=iri, name=_question(aspect, reports), aspect=aspect, stages=tuple(accounts))
+        yield Revision(
+            iri=iri, name=_question(aspect, reports), aspect=aspect, stages=tuple(accounts)
+        )
 
 
 def _standing(verdicts: Verdicts) -> dict[Pair, Iri]:
@@ -65,9 +75,9 @@ def _standing(verdicts: Verdicts) -> dict[Pair, Iri]:
     own_others: dict[Report, list[Report]] = defaultdict(list)
     across = {}
     for (one, other), rule in verdicts.clashes.items():
-        if _are_rivals(one, other):
+        if are_rivals(one, other):
             across[one, other] = rule
-        else:
+        elif one.aspect not in (Aspect.AGENT, Aspect.DENIAL) or _is_one_breath(one, other):
             own_others[one].append(other)
             own_others[other].append(one)
 
@@ -82,19 +92,11 @@ def _standing(verdicts: Verdicts) -> dict[Pair, Iri]:
     return {(a, b): rule for (a, b), rule in across.items() if not (has_too(a, b) or has_too(b, a))}
 
 
-def _are_rivals(one: Report, other: Report) -> bool:
-    """Within a document, only those whom it quotes can disagree."""
-    if one.voice.document != other.voice.document:
-        return True
-    speakers = one.voice.speaker, other.voice.speaker
-    if one.topic.strict:
-        return speakers[0] != speakers[1]
-    if speakers[0] and speakers[1]:
-        return speakers[0].isdisjoint(speakers[1]) and (one.topic.contrasted or other.topic.contrasted)
-    return any(
-        each.voice.speaker and each.topic.contrasted and each.aspect not in (Aspect.PLACE, Aspect.DATE)
-        for each in (one, other)
-    )
+def _is_one_breath(one: Report, other: Report) -> bool:
+    """Whether one source says both, and so tells of two things. One sentence may be read twice."""
+    cited = one.citation, other.citation
+    is_misread = one.aspect is Aspect.DENIAL and cited[0].sentence == cited[1].sentence
+    return one.voice == other.voice and not is_misread and not (one.topic.lead or other.topic.lead)
 
 
 def _components(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
@@ -154,7 +156,9 @@ def _account(iri: Iri, reports: Sequence[Report]) -> Account:
     first = next(each for each in telling if each.words == name)
     orders = [(r.topic, r.topic.then, r.value) for r in reports if isinstance(r.value, Succession)]
     ends = [(a, b) if value.forward else (b, a) for a, b, value in orders if b]
-    citations = {(c.document, c.span, c.quotation): c for r in reports for c in (r.citation, *r.also)}
+    citations = {
+        (c.document, c.span, c.quotation): c for r in reports for c in (r.citation, *r.also)
+    }
     return Account(
         iri=iri,
         name=name,
@@ -180,7 +184,13 @@ def _iri(case: Iri, kind: str, reports: Sequence[Report]) -> Iri:
         cited = report.citation
         where = last_name(cited.document), cited.span or (0, 0)
         event = (report.topic.event or "").removeprefix(case)
-        return cited.date or datetime.date.max, *where, report.topic.concept.key, report.words, event
+        return (
+            cited.date or datetime.date.max,
+            *where,
+            report.topic.concept.key,
+            report.words,
+            event,
+        )
 
     return mint(case, kind, f"{reports[0].aspect}-{fingerprint(min(map(place, reports)))[:6]}")
 
@@ -190,10 +200,18 @@ def _question(aspect: Aspect, reports: Sequence[Report]) -> str:
     telling = [r.topic for r in reports if not r.topic.concept.has(Trait.VAGUE, Trait.LIGHT)]
     topics = telling or [each.topic for each in reports]
     topic = max(topics, key=lambda t: (bool(t.subject and t.subject.names), bool(t.subject)))
-    label = topic.concept.label if topic.concept.label != topic.concept.key or not topic.verb else topic.verb
+    label = (
+        topic.concept.label
+        if topic.concept.label != topic.concept.key or not topic.verb
+        else topic.verb
+    )
     if topic.then:
         return f"{_QUESTIONS[aspect]}: {label} or {topic.then.concept.label}"
     subjects = {each.subject.words for each in topics if each.subject}
-    who = topic.subject.words if topic.subject and (aspect is not Aspect.COUNT or len(subjects) == 1) else ""
+    who = (
+        topic.subject.words
+        if topic.subject and (aspect is not Aspect.COUNT or len(subjects) == 1)
+        else ""
+    )
     label = "" if topic.concept.has(Trait.LIGHT) and who or aspect is Aspect.TYPE else label
     return f"{_QUESTIONS[aspect]}: {', '.join(filter(None, (who, label)))}"

@@ -45,7 +45,9 @@ def find_conflicts(
     files = {iri: None for iri, own in kept.items() if own.document.media_type == GRAPH_FILE}
     readings = (Reading(iri, own, fused) for iri, own in kept.items() if iri not in files)
     told = [Told(sentence) for reading in readings for sentence in reading.sentences]
-    stated = {(r.subject, q, o): r.iri for r in graph.relations for q in r.qnodes for o in r.objects}
+    stated = {
+        (r.subject, q, o): r.iri for r in graph.relations for q in r.qnodes for o in r.objects
+    }
     reports = list(GraphFiles(graph, files, knowledge.ancestry).reports())
     for each in told:
         for reader in (counts, culprits, circumstances, successions, denials, sorts):
@@ -70,14 +72,22 @@ def _dated_orders(reports: Sequence[Report], matching: Matching) -> list[Report]
         for each in list(dates[topic.concept.key].values())[:_DATES_TRIED]:
             assert isinstance(each.value, Moment)
             is_own = each.citation.document == order.citation.document
-            if not is_own and each.topic.another == topic.another and matching.same_event(topic, each.topic):
+            if (
+                not is_own
+                and each.topic.another == topic.another
+                and matching.same_event(topic, each.topic)
+            ):
                 yield each, each.value
 
     found = []
     for order in (each for each in reports if each.topic.then and not each.topic.strict):
         assert order.topic.then
-        for (first, start), (second, end) in product(dated(order.topic, order), dated(order.topic.then, order)):
-            if first.voice.document == second.voice.document and (end.last_day or 0) < (start.first_day or 0):
+        for (first, start), (second, end) in product(
+            dated(order.topic, order), dated(order.topic.then, order)
+        ):
+            if first.voice.document == second.voice.document and (end.last_day or 0) < (
+                start.first_day or 0
+            ):
                 words = (f"{each.topic.clause} ({each.words})" for each in (second, first))
                 report = replace(
                     second,

@@ -71,7 +71,9 @@ class Frames:
         """The entities of each entry point and each name."""
         entities = self.scene.entities.values()
         return {
-            term: frozenset(each.iri for each in entities for name in names if _is_named(each, name))
+            term: frozenset(
+                each.iri for each in entities for name in names if _is_named(each, name)
+            )
             for term, (names, _) in self._constants.items()
         }
 
@@ -115,7 +117,9 @@ class Frames:
 
     def _ends(self, node: Iri, slot: Slot) -> list[Iri]:
         relation = self.scene.relations[node]
-        return list(filter(None, [relation.subject] if slot.role == "subject" else relation.objects))
+        return list(
+            filter(None, [relation.subject] if slot.role == "subject" else relation.objects)
+        )
 
     def _is_one_of(self, filler: Iri, wanted: frozenset[Iri], or_within: bool) -> bool:
         if filler in wanted or any(self.identities.same(filler, each) for each in wanted):
@@ -134,7 +138,11 @@ class Frames:
     def _around(self) -> dict[Iri, list[Iri]]:
         found: dict[Iri, list[Iri]] = defaultdict(list)
         for each in self.scene.relations.values():
-            if each.subject and PLACING.intersection(each.qnodes) and Modality.NEGATED not in each.modality:
+            if (
+                each.subject
+                and PLACING.intersection(each.qnodes)
+                and Modality.NEGATED not in each.modality
+            ):
                 found[each.subject] += each.objects
         return found
 
@@ -143,7 +151,9 @@ class Frames:
         own = [thing.name, *(typing.name for typing in thing.typings)]
         concepts = {c for label in own for c in lexicon().concepts.within(label)}
         for kind in frame.kinds:
-            sought = [c for c in lexicon().concepts.within(kind) if not c.has(Trait.LIGHT, Trait.SPEECH)]
+            sought = [
+                c for c in lexicon().concepts.within(kind) if not c.has(Trait.LIGHT, Trait.SPEECH)
+            ]
             if qnode_iri(kind) in above or any(_says(label, kind) for label in (*own, *above)):
                 return True
             if not frame.is_relation and concepts.intersection(sought):
@@ -168,7 +178,9 @@ def _is_named(entity: Entity, name: str) -> bool:
     """By its id, a mention's `DOCUMENT:START-END`, a spelling of its name, or words of that."""
     if place := place_of(name):
         spans = (s for s in entity.sources if last_name(document_of(s)) == place[0])
-        return any(own and own[1].holds(place[1]) for own in (place_of(f"x:{last_name(s)}") for s in spans))
+        return any(
+            own and own[1].holds(place[1]) for own in (place_of(f"x:{last_name(s)}") for s in spans)
+        )
     names, words = (entity.name, *entity.aliases), set(plain(name).split())
     return name in (entity.id, entity.iri) or any(
         (words and words <= set(plain(each).split())) or same_name(each, name) for each in names

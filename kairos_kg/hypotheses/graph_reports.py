@@ -164,7 +164,10 @@ class GraphFiles:
             if not subject or not relation.qnodes or relation.former:
                 continue
             file = next((each for each in self.files if relation.iri.startswith(f"{each}/")), None)
-            concept, denies = relation_concept(relation.qnodes[0]), Modality.NEGATED in relation.modality
+            concept, denies = (
+                relation_concept(relation.qnodes[0]),
+                Modality.NEGATED in relation.modality,
+            )
             for target in targets if file else ():
                 assert file
                 words = f"{subject.name}: {'not ' * denies}{relation.name or concept.label} {target.name}"
@@ -174,7 +177,9 @@ class GraphFiles:
                     topic=Topic(concept=concept, strict=True),
                     value=value,
                     words=words,
-                    citation=Citation(document=file, quotation=words, confidence=relation.confidence or 1),
+                    citation=Citation(
+                        document=file, quotation=words, confidence=relation.confidence or 1
+                    ),
                     voice=Voice(file, frozenset({relation.iri, target.iri})),
                     relation=relation.iri,
                 )
@@ -188,7 +193,10 @@ class GraphFiles:
 
     def _types(self) -> Iterator[Report]:
         for entity in self._entities.values():
-            file, topic = self._file(entity), Topic(concept=TYPE, subject=self._identified(entity), strict=True)
+            file, topic = (
+                self._file(entity),
+                Topic(concept=TYPE, subject=self._identified(entity), strict=True),
+            )
             assert file
             for typing in entity.typings:
                 if typing.qnode and (typing.confidence or 1) >= _SURE_TYPE:
@@ -206,10 +214,14 @@ def _moment(event: Event) -> Moment | None:
     return Moment(first.toordinal(), last.toordinal(), time=event.time)
 
 
-def _report(aspect: Aspect, topic: Topic, value: Value, words: str, told: Typed, file: Iri) -> Report:
+def _report(
+    aspect: Aspect, topic: Topic, value: Value, words: str, told: Typed, file: Iri
+) -> Report:
     quotation = (told.description if isinstance(told, Event) else "") or told.name or told.id
     sure = told.confidence if isinstance(told, Event) else None
-    citation = Citation(document=file, quotation=quotation, confidence=1.0 if sure is None else sure)
+    citation = Citation(
+        document=file, quotation=quotation, confidence=1.0 if sure is None else sure
+    )
     return Report(
         aspect=aspect, topic=topic, value=value, words=words, citation=citation, voice=Voice(file)
     )

@@ -15,9 +15,10 @@ from pyoxigraph import NamedNode
 
 from kairos_kg.hypotheses.occurrences import Matching, blocks
 from kairos_kg.hypotheses.parties import name_keys
-from kairos_kg.hypotheses.places import Geography, whereabouts
+from kairos_kg.hypotheses.places import Geography, is_within, whereabouts
 from kairos_kg.hypotheses.reports import Culprit, Report, Stance, Succession, Tie, Value
 from kairos_kg.hypotheses.settings import Site
+from kairos_kg.hypotheses.ties import SEATS
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.fingerprints import package_folder
 from kairos_kg.model.mapping import Statement, to_rdf
@@ -52,12 +53,8 @@ class Judge:
     tied: Collection[frozenset[str]]
 
     def verdicts(self, reports: Sequence[Report]) -> Verdicts:
-        candidates = ((pair, self._values(pair)) for pair in _candidates(reports))
-        pairs = {
-            pair: values
-            for pair, values in candidates
-            if values[0] != values[1] and self.matching.same_question(*pair)
-        }
+        pairs = {pair: self._values(pair) for pair in self._matched(reports)}
+        pairs = {pair: values for pair, values in pairs.items() if values[0] != values[1]}
         found = Verdicts()
         if not pairs:
             return found
@@ -69,6 +66,21 @@ class Judge:
                 found.compatible.add(frozenset(values))
                 found.revised += [pair[::way] for way in (1, -1) if values[::way] in revised]  # type: ignore[misc]
         return found
+
+    def _matched(self, reports: Sequence[Report]) -> Iterator[Pair]:
+        """A pair that is only alike counts if neither has a better partner in the other's document."""
+        candidates = list(_candidates(reports))
+        # Reports that are no rivals matter only to explain away those that are.
+        if not any(are_rivals(*pair) for pair in candidates):
+            return
+        fits = {pair: fit for pair in candidates if (fit := self.matching.fit(*pair))}
+        best: dict[tuple[Report, Iri], float] = defaultdict(float)
+        for pair, fit in fits.items():
+            for own, other in (pair, pair[::-1]):
+                best[own, other.voice.document] = max(best[own, other.voice.document], fit)
+        for (one, other), fit in fits.items():
+            if fit == best[one, other.voice.document] == best[other, one.voice.document]:
+                yield one, other
 
     def _values(self, pair: Pair) -> Values:
         """An order is given from the side of the first report."""
@@ -105,10 +117,36 @@ class Judge:
     def _likenesses(self, one: Value, other: Value) -> Iterator[NamedNode]:
         if any(frozenset(pair) in self.tied for pair in product(_names(one), _names(other))):
             yield K.tiedTo
-        if isinstance(one, Culprit) and isinstance(other, Culprit) and one.phrase and other.phrase:
-            known = one.group and other.group
-            if not known and self.matching.alike(one.phrase, other.phrase) >= _SAME_CAUSE:
+        if isinstance(one, Tie) and isinstance(other, Tie) and one.property in SEATS.values():
+            names = one.phrase, other.phrase
+            if any(is_within(*each, self.geography) for each in (names, names[::-1])):
+                yield K.tiedTo
+        if isinstance(one, Culprit) and isinstance(other, Culprit) and one.actor == other.actor:
+            known = (one.group and other.group) or one.proper_name or other.proper_name
+            if (
+                not known
+                and self.matching.alike(one.phrase, other.phrase) >= _SAME_CAUSE - 0.1 * one.actor
+            ):
                 yield K.soundsLike
+
+
+def are_rivals(one: Report, other: Report) -> bool:
+    """Within a document, only those whom it quotes can disagree."""
+    if one.voice.document != other.voice.document:
+        return True
+    speakers = one.voice.speaker, other.voice.speaker
+    if one.topic.strict:
+        return speakers[0] != speakers[1]
+    if speakers[0] and speakers[1]:
+        is_plain = one.aspect is Aspect.DENIAL or (one.topic.blamed and other.topic.blamed)
+        is_marked = one.topic.contrasted or other.topic.contrasted
+        return speakers[0].isdisjoint(speakers[1]) and (is_plain or is_marked)
+    return any(
+        each.voice.speaker
+        and each.topic.contrasted
+        and each.aspect not in (Aspect.PLACE, Aspect.DATE)
+        for each in (one, other)
+    )
 
 
 @cache
@@ -128,7 +166,9 @@ def _candidates(reports: Sequence[Report]) -> Iterable[Pair]:
         for key in dict.fromkeys(blocks(report)):
             grouped[key].append(report)
     position = {report: number for number, report in enumerate(reports)}
-    pairs = (pair for block in grouped.values() for pair in _paired(block) if pair[0] is not pair[1])
+    pairs = (
+        pair for block in grouped.values() for pair in _paired(block) if pair[0] is not pair[1]
+    )
     return dict.fromkeys((a, b) if position[a] < position[b] else (b, a) for a, b in pairs)
 
 

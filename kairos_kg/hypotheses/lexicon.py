@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -47,6 +47,7 @@ class Concept:
     label: str
     families: frozenset[str] = frozenset()
     traits: frozenset[Trait] = frozenset()
+    tally: str = ""
 
     def has(self, *traits: Trait) -> bool:
         return not self.traits.isdisjoint(traits)
@@ -68,14 +69,27 @@ class Group:
     state: bool
 
 
-def keys_of(text: str) -> list[str]:
+def singular(word: str) -> str:
+    """For nouns, whose stems would make "armed" of "army"."""
+    return re.sub(r"(?<=..)(?:ies|y|e|es|(?<!s)s)$", "", word.lower())
+
+
+def keys_of(text: str, key: Callable[[str], str] = stem) -> list[str]:
     """The stems by which entries are looked up."""
-    return [stem(word) for word in _TOKEN.findall(text) if word.lower() not in _SKIPPED]
+    return [key(word) for word in _TOKEN.findall(text) if word.lower() not in _SKIPPED]
+
+
+def content_of(text: str) -> frozenset[str]:
+    """The stems that tell one clause from another."""
+    return frozenset(each for each in keys_of(text) if each[2:]) - lexicon().lists["plainWords"]
 
 
 @dataclass(frozen=True)
 class Phrases(Generic[T]):
+    """`key` gives the one form by which a word is looked up."""
+
     entries: Mapping[tuple[str, ...], T]
+    key: Callable[[str], str] = stem
 
     def opening(self, keys: Sequence[str]) -> tuple[int, T] | None:
         """The longest entry with which these stems begin, and its length."""
@@ -87,7 +101,7 @@ class Phrases(Generic[T]):
     def find(self, text: str, span: Span | None = None) -> Iterator[tuple[Span, T]]:
         tokens = _TOKEN.finditer(text, *(span or (0, len(text))))
         words = [token for token in tokens if token[0].lower() not in _SKIPPED]
-        keys, at = [stem(word[0]) for word in words], 0
+        keys, at = [self.key(word[0]) for word in words], 0
         while at < len(keys):
             if found := self.opening(keys[at : at + _LONGEST_ENTRY]):
                 yield Span(words[at].start(), words[at + found[0] - 1].end()), found[1]
@@ -109,15 +123,17 @@ class Lexicon:
     venues: Phrases[str]
     nations: Phrases[str]
     lists: Mapping[str, frozenset[str]]
+    persons: frozenset[str]
+    camps: frozenset[str]
 
     def noun(self, word: str) -> str:
         """One key for the nouns that name one kind of thing."""
         return next(iter(self.nouns.within(word)), None) or stem(word)
 
-    def concept(self, lemma: str, roleset: str = "", following: str = "") -> Concept:
-        """A phrase such as "opened fire" says most, then the sense, and then the word."""
+    def concept(self, lemma: str, roleset: str = "") -> Concept:
+        """A phrase such as "open fire" says most, then the sense, and then the word."""
         own = keys_of(lemma.replace("_", " "))
-        found = self.concepts.opening([*own, *keys_of(following)])
+        found = self.concepts.opening(own)
         if found and found[0] > 1:
             return found[1]
         sense = keys_of(roleset.partition(".")[0].replace("_", " "))
@@ -139,13 +155,16 @@ def lexicon() -> Lexicon:
     def named(kind: str) -> dict[str, str]:
         return {name: name for name, own in said.items() if own["type"] == [kind]}
 
-    def phrases(meanings: Mapping[str, T], key: str = "words") -> Phrases[T]:
+    def phrases(
+        meanings: Mapping[str, T], field: str = "words", key: Callable[[str], str] = stem
+    ) -> Phrases[T]:
         return Phrases(
             {
-                (entry,) if _ROLESET.fullmatch(entry) else tuple(keys_of(entry)): meaning
+                (entry,) if _ROLESET.fullmatch(entry) else tuple(keys_of(entry, key)): meaning
                 for name, meaning in meanings.items()
-                for entry in said[name][key]
-            }
+                for entry in said[name][field]
+            },
+            key,
         )
 
     def groups(kind: str) -> Phrases[Group]:
@@ -154,7 +173,8 @@ def lexicon() -> Lexicon:
             {
                 name: Group(frozenset({name, *o["covers"]}), bool(o["hostile"]), bool(o["state"]))
                 for name, o in own.items()
-            }
+            },
+            key=singular,
         )
 
     concepts = {
@@ -163,6 +183,7 @@ def lexicon() -> Lexicon:
             "".join(said[name]["label"]) or name,
             frozenset(said[name]["family"]),
             frozenset(map(Trait, said[name]["traits"])),
+            "".join(said[name]["tally"]) or name,
         )
         for name in named("Concept")
     }
@@ -176,5 +197,7 @@ def lexicon() -> Lexicon:
         extents=phrases(named("Extent")),
         venues=phrases(named("Venue")),
         nations=phrases(named("Nation")),
+        persons=frozenset(name for name in named("Noun") if said[name]["person"]),
+        camps=frozenset(name for name in named("Noun") if said[name]["camp"]),
         lists={name: frozenset(map(stem, said[name]["words"])) for name in named("List")},
     )

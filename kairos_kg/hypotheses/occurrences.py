@@ -3,11 +3,13 @@
 Fusion keeps mentions apart exactly where they disagree, so its events are only one sign of this.
 """
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from operator import mul
 
 from kairos_kg.hypotheses.lexicon import Trait, lexicon
-from kairos_kg.hypotheses.parties import PERSON, Party
+from kairos_kg.hypotheses.parties import PERSON, Party, nations_of
 from kairos_kg.hypotheses.reports import Culprit, Figure, Report, Stance, Topic
 from kairos_kg.model.conflicts import Aspect
 
@@ -18,6 +20,9 @@ _SAME_NOUN = 0.55
 _SAME_VERB = 0.5
 _SAME_CLAUSE = 0.62
 _PARAPHRASE = 0.78
+_SAME_COUNT = 0.4
+_SAME_PEOPLE = 0.55
+_SAME_SIGNATURE = 0.55
 _WEEK = 7
 
 
@@ -26,7 +31,9 @@ def blocks(report: Report) -> Iterator[Hashable]:
     topic, aspect = report.topic, report.aspect
     concept, subject = topic.concept, topic.subject
     if aspect in (Aspect.RELATION, Aspect.TYPE):
-        yield from ((aspect, concept.key, name) for name in sorted(subject.names if subject else ()))
+        yield from (
+            (aspect, concept.key, name) for name in sorted(subject.names if subject else ())
+        )
         return
     if topic.event:
         yield aspect, frozenset({topic.event, topic.then.event if topic.then else None})
@@ -40,38 +47,58 @@ def blocks(report: Report) -> Iterator[Hashable]:
         yield aspect, Trait.HARM
     if subject and (not subject.is_anyone or aspect is Aspect.COUNT):
         yield from ((aspect, "of", key) for key in sorted(subject.nouns | subject.names))
+    if topic.strict:
+        return
+    if aspect is Aspect.COUNT:
+        yield aspect, topic.unit
+    elif aspect in (Aspect.DENIAL, Aspect.ORDER):
+        yield from ((aspect, "word", word) for word in sorted(topic.words))
+    elif (aspect is not Aspect.AGENT and (concept.has(Trait.HARM) or topic.lead)) or topic.blamed:
+        yield aspect, Trait.HARM
 
 
 @dataclass(frozen=True)
 class Matching:
     alike: Likeness
 
-    def same_question(self, one: Report, other: Report) -> bool:
+    def fit(self, one: Report, other: Report) -> float:
+        """1 if they answer one question and 0 if not. A figure that only seems to is in between."""
         first, second = one.topic, other.topic
         match one.aspect:
             case Aspect.RELATION | Aspect.TYPE:
                 return self._same_party(first.subject, second.subject, False)
             case Aspect.ORDER:
-                return self.same_order(first, second) or self.reversed(first, second)
-            case _ if _told_apart(first, second):
-                return False
+                return max(self._orders(first, second)) > 0
+            case _ if _told_apart(first, second, one.aspect):
+                return 0
             case Aspect.COUNT:
-                return self._same_count(one, other)
+                return self._count_fit(one, other)
             case Aspect.DENIAL:
                 return self._same_claim(one, other)
             case Aspect.AGENT:
                 return self._same_blame(one, other)
-        return self._single(first, second, one.aspect) and not _elsewhere_and_when(first, second)
-
-    def same_order(self, one: Topic, other: Topic) -> bool:
-        assert one.then and other.then
-        return self.same_event(one, other) and self.same_event(one.then, other.then)
+        return self._single(first, second) and not _elsewhere_and_when(first, second)
 
     def reversed(self, one: Topic, other: Topic) -> bool:
         """Whether the two put the same events in opposite orders."""
+        straight, crossed = self._orders(one, other)
+        return crossed > straight
+
+    def _orders(self, one: Topic, other: Topic) -> tuple[float, float]:
+        """How well their events pair up in the same order, and in the opposite one."""
         assert one.then and other.then
-        crossed = self.same_event(one, other.then) and self.same_event(one.then, other)
-        return crossed and not self.same_order(one, other)
+
+        def near(a: Topic, b: Topic) -> float:
+            if a.strict or b.strict:
+                return self.same_event(a, b)
+            alike = self.alike(a.clause, b.clause)
+            is_kin = a.concept.key == b.concept.key or _is_synonym(a, b, _SAME_SIGNATURE - 0.15)
+            is_same = self.same_event(a, b) or (is_kin and not _other_agents(a, b))
+            return max(alike + is_same / 2, 0.1) if is_same or alike >= _SAME_CLAUSE - 0.07 else 0
+
+        return near(one, other) * near(one.then, other.then), near(one, other.then) * near(
+            one.then, other
+        )
 
     def same_event(self, one: Topic, other: Topic) -> bool:
         fused = _fused(one, other)
@@ -79,11 +106,20 @@ class Matching:
             return True
         if not (fused or self._same_deed(one, other)):
             return False
-        return self._same_party(one.subject, other.subject, fused) and not _other_agents(one, other)
+        # Who did it may be just what two leads disagree on.
+        rivals = _other_agents(one, other) and not (
+            one.lead and other.lead and not one.then and not other.then
+        )
+        return self._same_party(one.subject, other.subject, fused) and not rivals
 
     def _same_deed(self, one: Topic, other: Topic) -> bool:
         """By the lexicon, or by like words said of the same thing."""
         if one.concept.is_kin(other.concept) and not one.concept.has(Trait.LIGHT):
+            return True
+        if _is_synonym(one, other) and (
+            _share_words(one.subject, other.subject)
+            or not (one.concept.has(Trait.LIGHT) or other.concept.has(Trait.LIGHT))
+        ):
             return True
         if one.strict or other.strict or not _share_words(one.subject, other.subject):
             return False
@@ -115,53 +151,87 @@ class Matching:
             return True
         return self.alike(one.description, other.description) >= _SAME_NOUN
 
-    def _single(self, one: Topic, other: Topic, aspect: Aspect) -> bool:
+    def _single(self, one: Topic, other: Topic) -> bool:
         """Whether it is one occurrence that has just one place and time."""
         if not self.same_event(one, other):
-            return False
+            return (
+                _is_the_incident(one, other)
+                or _is_the_incident(other, one)
+                or self._is_retold(one, other)
+            )
         if one.strict and other.strict and _fused(one, other):
             return True
         subjects = [each.subject for each in (one, other) if each.subject]
         counts = {each.quantity.at_least for each in subjects if each.quantity}
         if len(counts) > 1 and not (one.lead and other.lead):
             return False
-        if len(subjects) < 2 and not (_fused(one, other) or one.lead or other.lead):
+        is_unique = (
+            one.concept == other.concept
+            and one.concept.has(Trait.ONCE)
+            and not one.concept.has(Trait.HARM)
+        )
+        if len(subjects) < 2 and not (_fused(one, other) or one.lead or other.lead or is_unique):
             return False
         if one.concept.has(Trait.ONCE) and other.concept.has(Trait.ONCE):
-            many = any(each.several and not each.quantity for each in subjects)
+            many = not is_unique and any(each.several and not each.quantity for each in subjects)
             return not many or (one.lead and other.lead)
         named = len(subjects) == 2 and not any(each.several for each in subjects)
-        is_main = one.lead and other.lead and (aspect is Aspect.DATE or named)
+        is_main = (one.lead and other.lead) or (named and any(each.names for each in subjects))
         return is_main and (_fused(one, other) or one.concept.is_kin(other.concept))
 
-    def _same_count(self, one: Report, other: Report) -> bool:
+    def _is_retold(self, one: Topic, other: Topic) -> bool:
+        """The main event in other words: "the device exploded", "two trams ran into each other"."""
+        if one.strict or other.strict or not (one.lead or other.lead):
+            return False
+        sorts = [each.subject.sort for each in (one, other) if each.subject]
+        if one.concept.key == other.concept.key and one.concept.has(Trait.ONCE):
+            return PERSON not in sorts and not one.concept.has(Trait.LIGHT)
+        return one.lead and other.lead and _is_synonym(one, other, _SAME_SIGNATURE - 0.15)
+
+    def _count_fit(self, one: Report, other: Report) -> float:
+        """Certain where the lexicon knows what both count. Else by their nouns and their clauses."""
         first, second = one.topic, other.topic
         assert first.subject and second.subject
+        is_main = first.lead and second.lead
         if (first.unit, first.planned) != (second.unit, second.planned):
-            return False
-        if not (first.lead and second.lead) and _other_setting(first, second):
-            return False
+            return 0
+        if not is_main and _other_setting(first, second):
+            return 0
         same_noun = bool(first.subject.nouns & second.subject.nouns)
-        known = first.concept.has(Trait.COUNTED), second.concept.has(Trait.COUNTED)
-        if first.concept.key == second.concept.key and not first.concept.has(Trait.LIGHT):
-            if not all(known) or first.unit:
-                return same_noun and not _other_agents(first, second) and (
-                    all(known) or _fused(first, second) or self._same_clause(first, second)
+        concepts = first.concept, second.concept
+        if all(each.has(Trait.COUNTED) for each in concepts):
+            if concepts[0].tally == concepts[1].tally:
+                is_same = same_noun or self._same_people(one, other)
+                return is_same * (
+                    1 - 0.002 * (concepts[0] != concepts[1]) - 0.004 * (not same_noun)
                 )
-            return same_noun or self._same_people(one, other)
-        families = first.concept.families & second.concept.families
-        if all(known) and not (families == {"theft"} or first.unit):
-            return False
+            # People and homes suffer many things in one incident, and money is paid and lost.
+            if (
+                first.unit
+                or PERSON in (first.subject.sort, second.subject.sort)
+                or "home" in first.subject.nouns
+                or concepts[0].is_kin(concepts[1])
+            ):
+                return 0
+        if first.strict or second.strict or (not is_main and _other_agents(first, second)):
+            return 0
         people = first.subject.sort == second.subject.sort == PERSON
         anyone = first.subject.is_anyone or second.subject.is_anyone
-        if not (same_noun or (people and anyone)) or _other_agents(first, second):
-            return False
-        if first.concept.key in ("die", "injure") or second.concept.key in ("die", "injure"):
-            return False
-        return bool(families) or _fused(first, second) or self._same_clause(first, second)
-
-    def _same_clause(self, one: Topic, other: Topic) -> bool:
-        return not one.strict and not other.strict and self.alike(one.clause, other.clause) >= 0.55
+        if not (same_noun or (people and anyone)):
+            if self.alike(first.subject.words, second.subject.words) < _SAME_NOUN + 0.1:
+                return 0
+        # Any figure may be of "people", but seldom do two reports count wagons for two reasons.
+        least = _SAME_COUNT if same_noun and not anyone and first.unit != "%" else _SAME_PEOPLE
+        if any(each.key in ("die", "injure") for each in concepts):
+            least = _PARAPHRASE
+        alike = self.alike(first.clause, second.clause)
+        is_same = (
+            _fused(first, second)
+            or _is_synonym(first, second)
+            or (concepts[0] == concepts[1] and not concepts[0].has(Trait.LIGHT))
+        )
+        is_near = concepts[0].tally in second.nearby or concepts[1].tally in first.nearby
+        return min(alike, 0.99) if alike + 0.15 * (is_same + is_near + is_main) >= least else 0
 
     def _same_people(self, one: Report, other: Report) -> bool:
         """ "Nine miners" may be the "17 people", but "two firefighters" are only some of them."""
@@ -171,11 +241,14 @@ class Matching:
             return False
         if lesser.subject.is_anyone:
             return True
+        if not lesser.subject.nouns.isdisjoint(_few()) and not lesser.lead:
+            return False
         if greater.subject.is_anyone:
-            return lesser.lead or lesser.subject.nouns.isdisjoint(_few())
-        return (lesser.lead and greater.lead and not _opposed(lesser.subject, greater.subject)) or (
-            self.alike(lesser.subject.words, greater.subject.words) >= _SAME_NOUN + 0.1
-        )
+            return True
+        if lesser.subject.sort == PERSON:
+            nouns = lesser.subject.nouns | greater.subject.nouns
+            return nouns.isdisjoint(lexicon().camps) or nouns == {"militant", "attacker"}
+        return self.alike(lesser.subject.words, greater.subject.words) >= _SAME_VERB
 
     def _same_claim(self, one: Report, other: Report) -> bool:
         assert isinstance(one.value, Stance) and isinstance(other.value, Stance)
@@ -184,17 +257,47 @@ class Matching:
         denial, claim = (one.topic, other.topic) if one.value.denies else (other.topic, one.topic)
         if denial.strict and claim.strict and _fused(denial, claim):
             return True
-        if not self._same_deed(denial, claim) or _other_agents(denial, claim):
+        if (
+            _other_agents(denial, claim)
+            or _other_setting(denial, claim)
+            or not _covers(denial, claim)
+        ):
             return False
-        if _other_setting(denial, claim) or not _covers(denial, claim):
-            return False
+        if not self._same_deed(denial, claim):
+            return self._is_paraphrase(denial, claim)
         if not denial.subject or denial.subject.is_anyone:
             return bool(denial.concept.traits) or self.alike(denial.clause, claim.clause) >= 0.5
         if not claim.subject:
             return bool(denial.agent and claim.agent) or not denial.subject.several
         if claim.subject.is_anyone and denial.subject.several:
-            return False  # no civilians died, but people did
-        return self._same_party(denial.subject, claim.subject, False)
+            return "casualty" not in denial.concept.families  # no civilians died, but people did
+        is_same_doer = (
+            denial.concept == claim.concept
+            and not denial.concept.has(Trait.LIGHT)
+            and _share_words(denial.agent, claim.agent)
+        )
+        if is_same_doer and _is_synonym(denial, claim, _SAME_SIGNATURE - 0.05):
+            return True
+        return self._same_party(denial.subject, claim.subject, False) or (
+            not (denial.subject.names and claim.subject.names)
+            and len(denial.words & claim.words) > 1
+            and "casualty" not in denial.concept.families
+        )
+
+    def _is_paraphrase(self, denial: Topic, claim: Topic) -> bool:
+        """ "No ransom changed hands" and "a ransom was paid"."""
+        both = denial.concept, claim.concept
+        if denial.strict or claim.strict or any("casualty" in each.families for each in both):
+            return False
+        subject = denial.subject
+        is_none = subject and subject.words.lower().startswith("no ") and not subject.is_anyone
+        if is_none and _share_words(subject, claim.subject):
+            return self.alike(denial.clause, claim.clause) >= _SAME_VERB
+        is_open = not all(each.traits and not each.has(Trait.LIGHT) for each in both)
+        shared = len(denial.words & claim.words)
+        return (
+            is_open and shared > 1 and self.alike(denial.clause, claim.clause) >= _PARAPHRASE - 0.1
+        )
 
     def _same_blame(self, one: Report, other: Report) -> bool:
         first, second = one.topic, other.topic
@@ -205,34 +308,71 @@ class Matching:
             return False
         fused = _fused(first, second)
         if first.blamed or second.blamed:
+            if first.blamed and second.blamed and (first.lead or second.lead):
+                return True
             if not (first.concept.has(Trait.HARM) and second.concept.has(Trait.HARM)):
                 return fused or first.concept.is_kin(second.concept)
             vague = first.concept.has(Trait.VAGUE) or second.concept.has(Trait.VAGUE)
             is_main = all(each.blamed or each.lead for each in (first, second))
-            return fused or first.concept.is_kin(second.concept) or is_main or (
-                vague and one.value.actor == other.value.actor
+            is_main |= not (one.value.actor or other.value.actor)
+            return (
+                fused
+                or first.concept.is_kin(second.concept)
+                or is_main
+                or (vague and one.value.actor == other.value.actor)
             )
-        if not (fused or first.concept.is_kin(second.concept)):
+        if not (fused or first.concept.is_kin(second.concept) or _is_synonym(first, second)):
             return False
         if first.subject and second.subject:
             return self._same_party(first.subject, second.subject, fused)
-        return fused or (first.lead and second.lead)
+        return first.concept == second.concept and (fused or (first.lead and second.lead))
+
+
+def _is_synonym(one: Topic, other: Topic, least: float = _SAME_SIGNATURE) -> bool:
+    """Whether the extractor sees one event in them. It puts deaths too near to injuries."""
+    known = [
+        each.concept
+        for each in (one, other)
+        if each.concept.traits and not each.concept.has(Trait.LIGHT)
+    ]
+    if known[1:] and known[0] != known[1]:
+        if any("casualty" in each.families for each in known):
+            return False
+        least = _SAME_SIGNATURE + 0.1
+    return _cosine(one.signature, other.signature) >= least
+
+
+def _cosine(one: bytes, other: bytes) -> float:
+    """Of two mentions' int8 signatures."""
+    first, second = (memoryview(each).cast("b") for each in (one, other))
+    norm = math.hypot(*first) * math.hypot(*second)
+    return sum(map(mul, first, second)) / norm if norm else 0
 
 
 def _fused(one: Topic, other: Topic) -> bool:
     return one.event is not None and one.event == other.event
 
 
-def _told_apart(one: Topic, other: Topic) -> bool:
+def _is_the_incident(lead: Topic, other: Topic) -> bool:
+    """What opens a report is its incident, be it told as "killed", "exploded" or "the tragedy"."""
+    harms = all(each.concept.has(Trait.HARM) for each in (lead, other))
+    is_loose = other.concept.has(Trait.VAGUE) or other.lead
+    return harms and lead.lead and is_loose and lead.concept.key != other.concept.key
+
+
+def _told_apart(one: Topic, other: Topic, aspect: Aspect) -> bool:
     """One is marked as another incident, or happened after the other was already reported."""
     if one.strict and other.strict and _fused(one, other):
         return False
     if one.aside or other.aside or one.another != other.another:
         return True
     return any(
-        later.moment and later.moment.first_day and earlier.reported and not later.planned
+        later.moment
+        and later.moment.first_day
+        and earlier.reported
+        and not later.planned
         and later.moment.first_day > earlier.reported.toordinal()
-        and not later.concept.has(Trait.GROWS, Trait.DRIFTS)
+        and not (aspect is Aspect.COUNT and later.concept.has(Trait.GROWS, Trait.DRIFTS))
         for later, earlier in ((one, other), (other, one))
     )
 
@@ -268,7 +408,11 @@ def _share_words(one: Party | None, other: Party | None) -> bool:
 
 def _opposed(one: Party, other: Party) -> bool:
     groups = [
-        {member for group in lexicon().parties.within(each.description or each.words) for member in group.members}
+        {
+            member
+            for group in lexicon().parties.within(each.description or each.words)
+            for member in group.members
+        }
         for each in (one, other)
     ]
     return all(groups) and groups[0].isdisjoint(groups[1])
@@ -279,7 +423,8 @@ def _other_agents(one: Topic, other: Topic) -> bool:
         return False
     if one.agent.names and other.agent.names:
         return one.agent.names.isdisjoint(other.agent.names)
-    return _opposed(one.agent, other.agent)
+    nations = nations_of(one.agent), nations_of(other.agent)
+    return _opposed(one.agent, other.agent) or (all(nations) and nations[0].isdisjoint(nations[1]))
 
 
 def _covers(denial: Topic, claim: Topic) -> bool:

@@ -9,7 +9,7 @@ from kairos_kg.hypotheses.reading import Sentence, head_entity
 from kairos_kg.model.evidence import EntityMention, Form, Quantity, Span
 from kairos_kg.model.graph import Entity
 from kairos_kg.model.names import type_iri
-from kairos_kg.model.spelling import name_key
+from kairos_kg.model.spelling import name_key, sound
 from kairos_kg.model.stems import stem
 from kairos_kg.model.vocabulary import Iri
 
@@ -18,12 +18,14 @@ NUMBER = re.compile(
     r"(?i)[\d.,]+|(?:\w+-)?(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     r"|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:dozen|score|hundred|thousand|[mb]illion)s?)"
 )
-_OPENING = re.compile(r"(?i)\W*(?:(?:by|on|to|at|in|into|through|from|of|for|with|that|either)\s+)*")
+_OPENING = re.compile(
+    r"(?i)\W*(?:(?:by|on|to|at|in|into|through|from|of|for|with|that|either)\s+)*"
+)
 _CLOSING = re.compile(
     r"[,;:(.]\s|[,;:(.]$|\s(?:who|which|that|where|when|after|before|while|as|and|but|in|at|on"
     r"|near|for|with|from|during|to|outside|according|said|says|rather|not)\b"
 )
-_TITLED = re.compile(r"(?:\s+[A-Z][\w'’-]+)+$")
+_TITLED = re.compile(r"(?:\s+[A-Z][\w'’-]+)+(?=,|$)")
 _DEMONYM = re.compile(r"\b[A-Z][a-z]{2,}(?:an|ish|ese|i)\b(?=[\s-]+[a-z])")
 _APPOSITION = re.compile(r",\s+(?:an?|the)\s[^,.;]{3,60}")
 _PLURAL = re.compile(r"(?i)(?:[^su'’]s|men|people|children|police|staff|crew)$")
@@ -59,8 +61,13 @@ def name_keys(name: str) -> frozenset[str]:
     words = re.findall(r"\w+", name.replace(".", ""))
     telling = [w for w in words if stem(w) not in lexicon().lists["plainNames"]] or words
     initials = "".join(word[0] for word in words if word[0].isupper())
-    keys = {word.lower() if word.isupper() else name_key(word) for word in telling if word[1:]}
+    keys = {word.lower() if word.isupper() else _word_key(word) for word in telling if word[1:]}
     return frozenset(keys | ({initials.lower()} if initials[1:] and words[1:] else set()))
+
+
+def _word_key(word: str) -> str:
+    """Its consonants, unless they are too few to tell "Lee" from "Ali"."""
+    return key if len(key := name_key(word)) > 2 else sound(word)
 
 
 def nations_of(party: Party) -> frozenset[str]:
@@ -122,7 +129,9 @@ def _name(sentence: Sentence, mention: EntityMention) -> str:
     head = sentence.words(mention.head)
     if mention.form is not Form.NAME:
         titled = _TITLED.match(sentence.text, mention.head.end, mention.span.end)
-        return " ".join(titled[0].split()) if titled else ""
+        ending = _TITLED.search(sentence.words(Span(mention.span.start, mention.head.end)))
+        named = titled or (None if _is_common(head) else ending)
+        return " ".join(named[0].split()) if named else ""
     if _is_common(head):
         return ""
     is_person = any(typing.qnode == PERSON for typing in mention.typings)

@@ -67,6 +67,12 @@ def whereabouts(site: Site, geography: Geography) -> Whereabouts:
     )
 
 
+def is_within(name: str, other: str, geography: Geography) -> bool:
+    """Whether a place of the first name lies in one of the second."""
+    wider = {each[0].referent for each in geography(other)[:_MEANINGS]}
+    return any(place.referent in wider for each in geography(name)[:_MEANINGS] for place in each)
+
+
 def _unlisted(extent: str) -> str:
     """A county that no gazetteer has may lie in any province that one has."""
     return "unlisted region" if extent == "region" else extent or "town"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from kairos_kg.hypotheses.lexicon import Concept, lexicon
 from kairos_kg.model.conflicts import Citation
 from kairos_kg.model.english import Rendering, in_english
 from kairos_kg.model.evidence import (
@@ -48,6 +49,11 @@ class Sentence:
     def own(self) -> str:
         return self.span.of(self.text)
 
+    @cached_property
+    def cues(self) -> list[tuple[Span, Concept]]:
+        """The words that the lexicon knows for a kind of event."""
+        return list(lexicon().concepts.find(self.text, self.span))
+
     def words(self, span: Span) -> str:
         return " ".join(span.of(self.text).split())
 
@@ -56,6 +62,11 @@ class Sentence:
 
     def after(self, offset: int, reach: int = 80) -> str:
         return self.text[offset : min(self.span.end, offset + reach)]
+
+    def phrase_before(self, offset: int) -> Span | None:
+        """The widest of the noun phrases that end nearest before this."""
+        before = (each.span for each in self.entities if each.span.end <= offset)
+        return min(before, key=lambda span: (-span.end, span.start), default=None)
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         return pattern.finditer(self.text, *self.span)
@@ -131,7 +142,11 @@ class Reading:
         return {(type(a), a.span): self.fused.get(b.iri_in(self.iri)) for a, b in pairs}
 
     def thing(self, mention: Mention) -> Event | Entity | None:
-        return self._things[type(mention), mention.span]
+        return self._things.get((type(mention), mention.span))
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 def head_entity(sentence: Sentence, span: Span) -> EntityMention | None:

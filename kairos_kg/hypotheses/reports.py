@@ -5,9 +5,10 @@ The values are what the rules of `rules/conflicts` read: a field `at_least` is `
 
 import datetime
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from kairos_kg.hypotheses.lexicon import Concept
+from kairos_kg.hypotheses.lexicon import Concept, content_of
 from kairos_kg.hypotheses.parties import Party
 from kairos_kg.hypotheses.settings import Moment, Site
 from kairos_kg.model.conflicts import Aspect, Citation
@@ -33,7 +34,8 @@ class Figure(Resource):
 class Culprit(Resource):
     """An `actor` is a person, a group or a state; anything else is a cause.
 
-    One that is `cleared` is said not to be to blame. `violent` is true of the author of an attack.
+    One that is `cleared` is said not to be to blame. `violent` is true of the author of an attack,
+    and `anyone` of words such as "gunmen", which fit whoever it was.
     """
 
     actor: bool = False
@@ -47,6 +49,7 @@ class Culprit(Resource):
     official: bool = False
     violent: bool = False
     cleared: bool = False
+    anyone: bool = False
     phrase: str = ""
 
 
@@ -78,6 +81,7 @@ class Tie(Resource):
     denies: bool = False
     inverse: bool = False
     reflexive: bool = False
+    phrase: str = ""
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,8 @@ class Topic:
     """What a report is about. `event` is its event in graph G, and `subject` whom it befell.
 
     `another` marks "a second blast", and `aside` a sentence about other incidents. An order has its
-    other event in `then`. `strict` is for a graph file, whose events are one only if their ids are.
+    other event in `then`. `nearby` are the tallies that a figure's sentence speaks of.
+    `strict` is for a graph file, whose events are one only if their ids are.
     """
 
     concept: Concept
@@ -106,6 +111,7 @@ class Topic:
     moment: Moment | None = None
     then: "Topic | None" = None
     unit: str = ""
+    nearby: frozenset[str] = frozenset()
     reported: datetime.date | None = None
     lead: bool = False
     another: bool = False
@@ -115,7 +121,12 @@ class Topic:
     contrasted: bool = False
     strict: bool = False
     verb: str = ""
+    signature: bytes = field(default=b"", compare=False)
     clause: str = field(default="", compare=False)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return content_of(self.clause)
 
 
 class Voice(NamedTuple):

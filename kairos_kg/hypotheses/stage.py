@@ -7,7 +7,14 @@ from kairos_kg.hypotheses.belief import Scales, witnesses_of
 from kairos_kg.hypotheses.building import Builder
 from kairos_kg.hypotheses.finding import Knowledge, find_conflicts
 from kairos_kg.hypotheses.worlds import Scene
-from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, Account, Aspect, Assessment, Conflict, Trusts
+from kairos_kg.model.conflicts import (
+    DEFAULT_HYPOTHESES,
+    Account,
+    Aspect,
+    Assessment,
+    Conflict,
+    Trusts,
+)
 from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.graph import GraphG
 from kairos_kg.model.names import last_name, mint
@@ -38,7 +45,9 @@ def assess(
         iri=mint(graph.iri, "assessment"),
         case=graph.iri,
         conflicts=tuple(conflicts),
-        revisions=tuple(replace(r, stages=scales.weighed(r.stages, rivals=False)) for r in revisions),
+        revisions=tuple(
+            replace(r, stages=scales.weighed(r.stages, rivals=False)) for r in revisions
+        ),
         credences=tuple(scales.credences(graph, evidence, conflicts)),
         witnesses=tuple(witnesses),
     )
@@ -54,4 +63,9 @@ def _standing(side: Account) -> tuple[float, Iri]:
 def _weight(conflict: Conflict) -> tuple[object, ...]:
     """First the conflicts whose second side has most witnesses and is most believed."""
     rival = conflict.sides[1]
-    return -rival.witnesses, -round(rival.belief, 1), list(Aspect).index(conflict.aspect), conflict.iri
+    return (
+        -rival.witnesses,
+        -round(rival.belief, 1),
+        list(Aspect).index(conflict.aspect),
+        conflict.iri,
+    )

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
+from kairos_kg.hypotheses.lexicon import Concept, Trait, content_of, lexicon
 from kairos_kg.hypotheses.parties import party_at
 from kairos_kg.hypotheses.reports import Report, Stance, Succession, Topic
 from kairos_kg.hypotheses.tellings import Telling, Told
+from kairos_kg.hypotheses.ties import SEATS
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import Span
 
@@ -17,25 +18,35 @@ _PROVISIONAL = re.compile(
 # "No one else" and "not seriously" deny less than the whole.
 _PARTLY = re.compile(
     r"(?i)\b(?:else|other|further|more|serious(?:ly)?|badly|major|new|significant(?:ly)?|only|fully"
-    r"|all|until|longer|again|additional|life-threatening|structural|widespread|enough)\b"
+    r"|until|longer|again|additional|life-threatening|structural|widespread|enough)\b"
 )
-_NONE = re.compile(r"(?i)\b(?:no|without|zero)(?: (?:any|immediate|reported|reports of))* (\w+(?: \w+){0,2})")
+_NONE = re.compile(
+    r"(?i)\b(?:no|without|zero)(?: (?:any|immediate|reported|reports of))* (\w+(?: \w+){0,2})"
+)
 _NEGATION = re.compile(r"(?i)\b(?:(?:did|does|do) not|not|never|no|any)\b\s*|n['’]t\b")
 _SEQUENCE = re.compile(
-    r"(?i)\b(?:(?P<later>after|following|in (?:response|retaliation|reply) (?:to|for)|once)"
-    r"|before|prior to|ahead of|and then|, then|prompting|followed by)\b"
+    r"(?i)\b(?:(?P<later>after|following|in (?:response|retaliation|reply) (?:to|for)|once|until"
+    r"|only when|followed(?! by)|preceded by|by the time(?!.* had ))|before|prior to|ahead of|preceded|by the time"
+    r"|(?:and |only )+(?:then|later|afterwards)|then|prompting|triggering|setting off|followed by)\b"
 )
 
 
 def denials(told: Told) -> Iterator[Report]:
     denied = [each for each in told.tellings if each.denied and each.asserted]
     for telling in denied:
-        if not _PARTLY.search(_around(told, telling)):
+        if not re.search(
+            r"\buntil\b", told.sentence.after(telling.mention.span.end)
+        ) and not _PARTLY.search(_around(told, telling)):
             yield _told(telling)
     for span, concept, subject in _denying_words(told):
         if all(each.concept != concept for each in denied):
             party = party_at(told.sentence, subject) if subject else None
-            topic = replace(told.topic(concept), subject=party, verb=concept.label)
+            topic = replace(
+                told.topic(concept),
+                subject=party,
+                verb=concept.label,
+                clause=told.sentence.words(span),
+            )
             yield _stance(told, topic, True, span, None)
 
 
@@ -45,9 +56,12 @@ def affirmations(told: Iterable[Told], reports: Iterable[Report]) -> list[Report
     kinds = {kind for each in denied for kind in (each.concept.key, *each.concept.families)}
     subjects = (each.subject for each in denied if each.subject and not each.subject.is_anyone)
     things = {key for each in subjects for key in each.nouns | each.names}
+    words = {word for each in denied for word in each.words}
 
     def is_wanted(telling: Telling) -> bool:
         if not kinds.isdisjoint((telling.concept.key, *telling.concept.families)):
+            return True
+        if len(words.intersection(content_of(telling.passage.sentence.words(telling.extent)))) > 1:
             return True
         subject = telling.subject if things else None
         return subject is not None and not things.isdisjoint(subject.nouns | subject.names)
@@ -82,14 +96,13 @@ def _denying_words(told: Told) -> Iterator[tuple[Span, Concept, Span | None]]:
         hits = known.concepts.find(sentence.text, Span(*found.span(1)))
         for span, concept in hits:
             opens = span.start == found.start(1) or " or " in found[1]
-            if opens and concept.has(Trait.COUNTED):
+            if opens and concept.has(Trait.COUNTED) and concept.key != "blackout":
                 yield Span(found.start(), span.end), concept, None
     for span, concept in known.denials.find(sentence.text, sentence.span):
         if re.search(r"(?i)\b(?:not|no|never|years?|months?)\b", sentence.before(span.start, 25)):
             continue
         roles = (t.roles.get("A1") or t.roles.get("A0") for t in told.within(span))
-        before = (each.span for each in sentence.entities if each.span.end <= span.start)
-        nearest = min(before, key=lambda each: (-each.end, each.start), default=None)
+        nearest = sentence.phrase_before(span.start)
         if (subject := next(filter(None, roles), nearest)) and subject.start < span.start:
             yield Span(subject.start, span.end), concept, subject
 
@@ -112,6 +125,8 @@ def circumstances(told: Told) -> Iterator[Report]:
     for aspect, stated in ((Aspect.PLACE, told.sites), (Aspect.DATE, told.moments)):
         for telling in told.tellings:
             if (value := stated.get(telling)) and telling.actual:
+                if aspect is Aspect.PLACE and telling.concept.key in SEATS:
+                    continue  # it is a relation
                 words = told.sentence.words(value.span)
                 yield told.report(aspect, telling.topic, value, words, value.span, telling)
 
@@ -126,7 +141,9 @@ def successions(told: Told) -> Iterator[Report]:
         if not (second := told.first_in(clause)):
             continue
         for first in _hosts(told, Span(*cue.span()), clause):
-            if first.actual and second.asserted and not second.denied:
+            # "Did not fire until" tells that they did, afterwards.
+            stated = first.denied if cue[0] == "until" else first.actual
+            if stated and second.asserted and not second.denied:
                 earlier, later = (second, first) if cue["later"] else (first, second)
                 topic = replace(earlier.topic, then=later.topic)
                 words = f"{earlier.topic.clause}, and then {later.topic.clause}"

@@ -8,9 +8,10 @@ from typing import TypeVar
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
 from kairos_kg.hypotheses.parties import Party, party_at
-from kairos_kg.hypotheses.reading import Sentence
+from kairos_kg.hypotheses.reading import Sentence, overlap
 from kairos_kg.hypotheses.reports import Report, Topic, Value, Voice
 from kairos_kg.hypotheses.settings import Moment, Site, moments_in, sites_in
+from kairos_kg.hypotheses.triggers import concept_of, states
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import EventMention, Span
 from kairos_kg.model.graph import Event, Standing
@@ -23,19 +24,27 @@ _FILLED = (Aspect.AGENT, Aspect.COUNT, Aspect.PLACE, Aspect.RELATION)
 _CLAUSE_END = r"(?=[,;:]\s|\.?$|\s(?:but|and (?:said|blamed|accused|insisted)|saying|after|when)\s)"
 _CLAIMS = r"(?:\w+ ){0,3}?(?:reports?|claims?|allegations?|accusations?|suggestions?|rumou?rs?)"
 _DENIED = re.compile(
-    rf"(?i)(?<!not )\b(?:den(?:y|ies|ied|ying)|rul(?:ed|es?|ing) out"
+    r"(?i)(?<!not )\b(?:den(?:y|ies|ied|ying)(?! (?:\w+ ){0,2}(?:role|responsib|involve|behind))|rul(?:ed|es?|ing) out"
     rf"|(?:dismiss|reject|refut|disput|contradict)\w* (?:{_CLAIMS}|that)"
     r"|no (?:\w+ )?(?:evidence|signs?|indications?|reports?|records?|traces?|proof) (?:of|that)"
-    r"|(?:not true|untrue|false) that|failed to)"
+    r"|(?:not true|untrue|false|no truth (?:in|to) (?:the )?\w+) that|failed to|refused to)"
     rf"\b(.+?){_CLAUSE_END}"
     rf"|\b{_CLAIMS} (?:that|of) (.+?) (?:is|are|was|were|as) (?:\w+ly )?"
     r"(?:false|untrue|baseless|unfounded|wrong|fabricated|incorrect)"
 )
+_NOTHING = re.compile(
+    r"(?i)(?:at no (?:point|time)|no(?! (?:more|fewer|less|longer))|not (?:a single|one)|none|nobody|nothing|neither|never)\b(?![-.])"
+)
 _ASKED = re.compile(rf"(?i)\b(?:whether|if|unless|in case)\b(.+?){_CLAUSE_END}")
 _ACCORDING = re.compile(r"(?i)according to ([^,.;]+)")
 _ANOTHER = re.compile(
-    r"(?i)\b(?:another|second|third|separate|similar|previous|earlier|fresh|new|further|other"
-    r"|later|subsequent|last|past|recent)\s+(?:[\w-]+\s+){0,3}$"
+    r"(?i)\b(?:another|second|third|separate|similar|previous|fresh|subsequent|an earlier|a new"
+    r"|the last)\s+(?:(?!(?:and|of|in|on|at|to|day|week|month|year|night|floor)\b)[\w-]+\s+){0,3}$"
+)
+# The tagger takes much that is only reported or denied for unreal, so a plan needs its own word.
+_FUTURE = re.compile(
+    r"(?i)\b(?:(?:will|would|could|may|might|should|must|can|to)(?! (?:\w+ )?have)|won['’]t|plan\w*"
+    r"|schedul\w+|propos\w+|threat\w*|risk|fears?|for|demand\w*|next|possib\w+|prevent\w*)\b"
 )
 _ASIDE = re.compile(
     r"(?i)\b(?:separately|separate (?:incident|attack)|elsewhere|unrelated|previous(?:ly)?|similar"
@@ -65,7 +74,7 @@ class Telling:
     @cached_property
     def _cast(self) -> tuple[Span | None, Span | None]:
         agent, subject = self.roles.get("A0"), self.roles.get("A1")
-        if subject and subject.start < self.mention.span.end and self.mention.span.start < subject.end:
+        if subject and overlap(subject, self.mention.span):
             subject = None  # the "fire" of "opened fire", or a noun that holds its own trigger
         if self.concept.has(Trait.INTRANSITIVE) and not (subject and self.concept.has(Trait.DEED)):
             return None, agent or subject
@@ -88,12 +97,19 @@ class Telling:
 
     @cached_property
     def denied(self) -> bool:
-        negated = Modality.NEGATED in self.mention.modality
+        sentence, start = self.passage.sentence, self.mention.span.start
+        stated = (a.span for a in self.mention.arguments if not a.inferred and a.span.start < start)
+        negated = Modality.NEGATED in self.mention.modality or (
+            not self.concept.has(Trait.SPEECH)
+            and any(_NOTHING.match(sentence.words(each)) for each in stated)
+        )
         return negated or any(self is self.passage.first_in(s) for s in self.passage.denials)
 
     @property
     def planned(self) -> bool:
-        return Modality.IRREALIS in self.mention.modality
+        sentence, (start, end) = self.passage.sentence, self.mention.span
+        around = sentence.before(start, 45) + sentence.after(end, 0 if self.roles else 30)
+        return Modality.IRREALIS in self.mention.modality and bool(_FUTURE.search(around))
 
     @cached_property
     def asserted(self) -> bool:
@@ -127,6 +143,7 @@ class Telling:
             site=self.passage.sites.get(self),
             moment=self.passage.moments.get(self),
             another=any(_ANOTHER.search(sentence.before(at, 40)) for at in starts),
+            signature=self.mention.signature,
             verb=self.mention.lemma.replace("_", " "),
             clause=sentence.words(self.extent),
         )
@@ -147,17 +164,14 @@ class Told:
 
     @cached_property
     def tellings(self) -> list[Telling]:
-        def concept(mention: EventMention) -> Concept:
-            lemma, trigger = mention.lemma.replace("_", " "), self.sentence.words(mention.span)
-            rest = trigger.split()[1:] if " " not in lemma else []
-            following = " ".join([*rest, self.sentence.after(mention.span.end, 30)])
-            following = re.split(r"[,;.]", following)[0]
-            # The trigger of "the Pine Hollow fire" is all three words.
-            if rest and stem(rest[-1]) == stem(lemma):
-                following = ""
-            return lexicon().concept(lemma or trigger, mention.roleset, following)
-
-        return [Telling(self, each, concept(each)) for each in self.sentence.events]
+        found = [
+            *(
+                Telling(self, each, concept_of(self.sentence, each))
+                for each in self.sentence.events
+            ),
+            *(Telling(self, *each) for each in states(self.sentence)),
+        ]
+        return sorted(found, key=lambda each: each.mention.span)
 
     @cached_property
     def denials(self) -> list[Span]:
@@ -180,7 +194,8 @@ class Told:
             if not any(
                 role.holds(each.mention.span) and span.holds(role)
                 for other in inside
-                if other is not each and not (other.concept.has(Trait.LIGHT) and each.concept.traits)
+                if other is not each
+                and not (other.concept.has(Trait.LIGHT) and each.concept.traits)
                 for role in other.roles.values()
             )
         )
@@ -215,14 +230,17 @@ class Told:
             earlier = [t for t in self.tellings if t.mention.span.start < each.span.start]
             least = min((size for size, _ in holders), default=0)
             owners = [telling for size, telling in holders if size == least] or earlier[-1:]
+            if self.sentence.after(each.span.end, 2) in ("'s", "’s"):  # "Monday's attack"
+                owners = self.within(Span(each.span.end, each.span.end + 30))[:1] or owners
             yield from ((owner, each) for owner in owners or self.tellings[:1])
 
     def _shared(self, own: dict[Telling, T]) -> dict[Telling, T]:
         """In "eight died on Friday when a plane crashed", the crash too was on Friday."""
         harms = [t for t in self.tellings if t.concept.has(Trait.HARM) and t.actual]
         given = {own[each] for each in harms if each in own}
-        for start in (t for t in self.tellings if t.concept.key == "begin" and t in own):
-            own |= dict.fromkeys(self.within(start.roles.get("A1", Span(0, 0))), own[start])
+        for light in [t for t in own if t.concept.has(Trait.LIGHT)]:  # "the talks began in Doha"
+            role = light.roles.get("A1") or light.roles.get("A0") or Span(0, 0)
+            own = dict.fromkeys(self.within(role)[:1], own[light]) | own
         if len(given) != 1 or re.search(r"\b(?:after|before|following|later)\b", self.sentence.own):
             return own
         return dict.fromkeys(harms, given.pop()) | own

@@ -10,13 +10,14 @@ from kairos_kg.hypotheses.parties import Party, name_keys, party_at
 from kairos_kg.hypotheses.reports import Report, Sort, Tie, Topic
 from kairos_kg.hypotheses.tellings import Told
 from kairos_kg.model.conflicts import Aspect
-from kairos_kg.model.evidence import Form, Span
+from kairos_kg.model.evidence import Form, RelationMention, Span
 from kairos_kg.model.names import last_name
 from kairos_kg.model.parts import Modality
-from kairos_kg.model.relations import RELATION_NAMES, SYMMETRIC
+from kairos_kg.model.relations import BIRTHPLACE, HEADQUARTERS, RELATION_NAMES, SYMMETRIC
 from kairos_kg.model.vocabulary import Iri
 
 TYPE = Concept("type", "what it is")
+SEATS = {"base": HEADQUARTERS, "born": BIRTHPLACE}
 _TYING = re.compile(
     r"(?i)\s*[(,]\s*$|.{0,40}\b(?:known as|called|alias|or|affiliate|branch|wing|arm|offshoot|unit"
     r"|faction|member|leader|commander|part|suburb|district|near|outside|in|of)\b.{0,25}$|['’]s.{0,20}$"
@@ -37,9 +38,13 @@ def tie_reports(report: Report, subject: Party, target: Party) -> Iterator[Repor
     assert isinstance(tie, Tie)
     for own, other, is_inverse in ((subject, target, False), (target, subject, True)):
         inverse = is_inverse and tie.property not in SYMMETRIC
-        value = replace(tie, proper_name=tuple(sorted(other.names)), inverse=inverse)
+        value = replace(
+            tie, proper_name=tuple(sorted(other.names)), inverse=inverse, phrase=other.words
+        )
         fillers = (other.entity,) if other.entity else ()
-        yield replace(report, topic=replace(report.topic, subject=own), value=value, fillers=fillers)
+        yield replace(
+            report, topic=replace(report.topic, subject=own), value=value, fillers=fillers
+        )
         if subject.entity and subject.entity == target.entity:
             voice = report.voice._replace(speaker=frozenset({"identity"}))
             yield replace(
@@ -56,7 +61,7 @@ def tie_reports(report: Report, subject: Party, target: Party) -> Iterator[Repor
 def relations(told: Told, stated: Mapping[tuple[Iri | None, Iri, Iri], Iri]) -> Iterator[Report]:
     """`stated` has the relations of graph G by subject, property and object."""
     sentence = told.sentence
-    for mention in sentence.relations:
+    for mention in (*sentence.relations, *_seats(told)):
         subject, target = (_named(told, span) for span in (mention.subject, mention.object))
         if mention.former or not (subject and target) or subject.names & target.names:
             continue
@@ -68,6 +73,21 @@ def relations(told: Told, stated: Mapping[tuple[Iri | None, Iri, Iri], Iri]) -> 
         relation = stated.get((subject.entity, mention.kind, target.entity or Iri("")))
         target = replace(target, entity=target.entity if target.entity != subject.entity else None)
         yield from tie_reports(replace(report, relation=relation), subject, target)
+
+
+def _seats(told: Told) -> Iterator[RelationMention]:
+    """Where a body is based, or a person was born, as an event's place tells it."""
+    stated = {each.kind for each in told.sentence.relations}
+    for telling in (each for each in told.tellings if each.concept.key in SEATS and each.actual):
+        site, subject, kind = (
+            told.sites.get(telling),
+            telling.roles.get("A1"),
+            SEATS[telling.concept.key],
+        )
+        if site and subject and kind not in stated:
+            yield RelationMention(
+                span=telling.mention.span, kind=kind, subject=subject, object=site.span
+            )
 
 
 def _named(told: Told, span: Span) -> Party | None:

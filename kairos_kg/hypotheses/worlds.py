@@ -13,7 +13,7 @@ from kairos_kg.hypotheses.tellings import core_slot
 from kairos_kg.model.conflicts import Account, Aspect, Assessment, Conflict, Hypothesis
 from kairos_kg.model.evidence import place_of
 from kairos_kg.model.graph import Argument, Entity, Event, GraphG
-from kairos_kg.model.names import last_name, mint
+from kairos_kg.model.names import document_of, last_name, mint
 from kairos_kg.model.parts import NO_TIME, Modality, Relation
 from kairos_kg.model.vocabulary import Iri
 
@@ -165,7 +165,9 @@ class Scene:
         others = {filler for each in rivals for filler in each.fillers} - set(side.fillers)
         arguments = [each for each in event.arguments if each.filler not in others]
         if side.slot:
-            stated = [a for a in arguments if a.filler in side.fillers and a.filler in self.entities]
+            stated = [
+                a for a in arguments if a.filler in side.fillers and a.filler in self.entities
+            ]
             role = _ROLE_NAMES.get(side.slot, side.slot)
             own = stated or [Argument(name=role, filler=self._answer(side))]
             arguments = [*own, *(each for each in arguments if each not in own)]
@@ -175,6 +177,11 @@ class Scene:
             event,
             description="",
             arguments=tuple(arguments),
+            sources=tuple(
+                s
+                for s in event.sources
+                if f"{last_name(document_of(s))}:{last_name(s)}" not in quoted
+            ),
             provenance=provenance or tuple(each.place for each in side.citations if each.span),
         )
         if conflict.aspect is Aspect.DATE:
@@ -185,7 +192,9 @@ class Scene:
             return replace(event, before=rest + later * (event.iri in side.earlier), time=NO_TIME)
         if any(each.denies for each in conflict.sides):
             modality = (Modality.NEGATED,) * side.denies
-            return replace(event, modality=modality + tuple(set(event.modality) & {Modality.IRREALIS}))
+            return replace(
+                event, modality=modality + tuple(set(event.modality) & {Modality.IRREALIS})
+            )
         return event
 
     def _answer(self, side: Account) -> Iri:

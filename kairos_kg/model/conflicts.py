@@ -74,7 +74,7 @@ class Account(Resource):
     witnesses: int = 0
     belief: float = 0.0
 
-    @property
+    @cached_property
     def documents(self) -> frozenset[Iri]:
         return frozenset(each.document for each in self.citations)
 

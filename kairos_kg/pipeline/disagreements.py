@@ -18,6 +18,7 @@ from kairos_kg.model.progress import warn
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.cases import document_names, read_assessment, read_graph_g, read_trusts
 from kairos_kg.store.catalogue import Content, NamedGraph, case_graph
+from kairos_kg.store.citations import read_citing
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.identities import read_identities
 from kairos_kg.store.types import TypeIndex
@@ -105,7 +106,7 @@ def hypotheses(
         )
         for hypothesis, candidate in builder.ranked(candidates, top)
     )
-    return Hypotheses(case, tuple(answers), asked=need is not None)
+    return Hypotheses(case, tuple(answers), need is not None, read_citing(draft, found.graph))
 
 
 def _kinds(draft: Draft, graph: GraphG) -> dict[Iri, set[str]]:

@@ -1,12 +1,13 @@
 """Ranked hypotheses as users get them back: as objects, JSON, text or AIF."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import overload
 
 from kairos_kg.formats.files import replacing_files
 from kairos_kg.formats.paths import PathLike
+from kairos_kg.model.citations import Citing
 from kairos_kg.model.conflicts import Account, Conflict, Hypothesis
 from kairos_kg.model.graph import Event, GraphG
 from kairos_kg.model.names import last_name
@@ -89,11 +90,6 @@ class Answer:
             ],
         }
 
-    def aif(self) -> bytes:
-        from kairos_kg.formats.aif.hypotheses import hypothesis_aif
-
-        return hypothesis_aif(self.hypothesis, self.graph, [side for _, side in self.sides])
-
 
 def _role(name: str) -> str:
     words = role_words(name)
@@ -107,6 +103,7 @@ class Hypotheses(Sequence[Answer]):
     case: str
     answers: tuple[Answer, ...]
     asked: bool = False
+    citing: Citing = field(default_factory=Citing, repr=False)
 
     @overload
     def __getitem__(self, index: int) -> Answer: ...
@@ -131,10 +128,22 @@ class Hypotheses(Sequence[Answer]):
     def text(self) -> str:
         return "\n\n".join(map(lines_of, ([self.heading()], *(each.lines() for each in self.answers))))
 
+    def aif(self) -> bytes:
+        """All of them, in one Turtle file."""
+        from kairos_kg.formats.aif.hypotheses import as_turtle, hypothesis_triples
+
+        return as_turtle(
+            triple
+            for each in self.answers
+            for triple in hypothesis_triples(
+                each.hypothesis, each.graph, [side for _, side in each.sides], self.citing
+            )
+        )
+
     def write_aif(self, folder: PathLike) -> list[Path]:
         """A file for each, since restricted AIF allows one hypothesis a file."""
         names = [f"hypothesis-{each.hypothesis.rank}.ttl" for each in self.answers]
         with replacing_files(Path(folder)) as scratch:
             for name, answer in zip(names, self.answers, strict=True):
-                (scratch / name).write_bytes(answer.aif())
+                (scratch / name).write_bytes(replace(self, answers=(answer,)).aif())
         return [Path(folder, name) for name in names]

@@ -1,12 +1,14 @@
-"""One hypothesis as AIF, in NIST's restricted form: its graph, importances and an `aida:Hypothesis`."""
+"""Hypotheses as AIF, in NIST's restricted form: each one's graph, importances and an `aida:Hypothesis`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from io import BytesIO
+from typing import Any
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
 from kairos_kg.formats.aif import NAMESPACE
 from kairos_kg.formats.aif.writing import AIDA, SYSTEM, write_aif
+from kairos_kg.model.citations import Citing
 from kairos_kg.model.conflicts import Account, Hypothesis
 from kairos_kg.model.graph import GraphG
 from kairos_kg.model.mapping import Statement
@@ -19,8 +21,11 @@ _CONTEXT = 0.5  # the importance of what no side speaks of
 _LEAST_CONFIDENCE = 0.001  # AIF forbids 0
 
 
-def hypothesis_aif(hypothesis: Hypothesis, graph: GraphG, sides: Sequence[Account]) -> bytes:
-    write_aif([graph], plain := BytesIO())
+def hypothesis_triples(
+    hypothesis: Hypothesis, graph: GraphG, sides: Sequence[Account], citing: Citing
+) -> list[Triple]:
+    """Its nodes are named below its own IRI, since a rival says other things of the same event."""
+    write_aif([(graph, citing)], plain := BytesIO())
     triples = [quad.triple for quad in parse(plain.getvalue(), RdfFormat.TURTLE)]
     node = NamedNode(mint(graph.iri, "hypothesis", str(hypothesis.rank)))
     content, confidence = (NamedNode(mint(node.value, each)) for each in ("content", "confidence"))
@@ -42,8 +47,19 @@ def hypothesis_aif(hypothesis: Hypothesis, graph: GraphG, sides: Sequence[Accoun
     for own in (own for own, kind in elements if kind in _RANKED):
         is_central = not central or own.value in central or own.value.rpartition("/")[0] in central
         added.append((own, AIDA.importance, _double(1 if is_central else _CONTEXT)))
+
+    def moved(term: Any) -> Any:
+        is_own = isinstance(term, NamedNode) and term.value.startswith(f"{graph.iri}/")
+        if not is_own or term.value.startswith(node.value):
+            return term
+        return NamedNode(node.value + term.value.removeprefix(graph.iri))
+
+    return [Triple(*map(moved, each)) for each in (*added, *triples)]
+
+
+def as_turtle(triples: Iterable[Triple]) -> bytes:
     prefixes = {"aida": NAMESPACE, "rdf": PREFIXES["rdf"], "xsd": PREFIXES["xsd"]}
-    written = serialize([*(Triple(*each) for each in added), *triples], format=RdfFormat.TURTLE, prefixes=prefixes)
+    written = serialize(dict.fromkeys(triples), format=RdfFormat.TURTLE, prefixes=prefixes)
     assert written is not None
     return written
 

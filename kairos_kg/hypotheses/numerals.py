@@ -1,0 +1,85 @@
+"""The figures that are no noun phrase of their own, as in "put the turnout at 40,000"."""
+
+import re
+from collections.abc import Iterator
+
+from kairos_kg.hypotheses.reading import Sentence
+from kairos_kg.model.evidence import EntityMention, Form, Quantity, Span
+
+_ONES = "one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: n for n, word in enumerate(f"{_ONES} {_TEENS}".split(), 1)} | {
+    word: 10 * n for n, word in enumerate(_TENS.split(), 2)
+}
+_SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
+_UNITS = {"$": "$", "dollar": "$", "£": "GBP", "pound": "GBP", "€": "EUR", "euro": "EUR"}
+_SPELT = "|".join(sorted(_VALUES, key=len, reverse=True))
+NUMERAL = rf"\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?|(?:{_SPELT})(?:-(?:{_ONES.replace(' ', '|')}))?"
+_BOUND = (
+    r"(?:\b(?P<least>at least|(?<!no )more than|over|upwards of|(?:sur)?pass\w*|top(?:s|ped)?|exceed\w*) "
+    r"|\b(?P<most>up to|fewer than|less than|as many as|no more than) "
+    r"|\b(?P<near>about|around|some|nearly|almost|roughly|approximately|an estimated|close to) )"
+)
+_BOUNDED = re.compile(f"(?i){_BOUND}$")
+_FIGURE = re.compile(
+    rf"(?i){_BOUND}?(?P<sign>[$£€])?(?<![\w.,:/-])(?P<number>{NUMERAL})(?: ?(?P<scale>{'|'.join(_SCALES)}))?\b"
+    r"(?![:/-]\w|[.,]\d)(?: (?P<unit>dollar|pound|euro)s\b| ?(?P<share>%|per ?cent\b))?"
+)
+_OPENS = re.compile(
+    r"(?i)\b(?:at|to|of|is|was|were|be|reach\w*|hit|number(?:ed|ing)|total\w*|worth|cost\w*|only"
+    r"|just|fined?|counted|kill\w+|injur\w+|wound\w+|arrest\w+|said|and) $"
+)
+_NOUN = re.compile(r" (?:[a-z]+ ){0,1}?(?:[a-z]{3,}s|people|(?:wo)?men|children)\b(?<!was)")
+
+
+def value_of(numeral: str) -> float:
+    """
+    >>> value_of("Twenty-six"), value_of("40,000")
+    (26.0, 40000.0)
+    """
+    if numeral[0].isdigit():
+        return float(numeral.replace(",", ""))
+    return float(sum(_VALUES[word] for word in numeral.lower().split("-")))
+
+
+def bounded(sentence: Sentence, span: Span, amount: Quantity) -> Quantity:
+    """With the "about" or "at least" that a mention may have been cut off from."""
+    if amount.at_least != amount.at_most or not (
+        found := _BOUNDED.search(sentence.before(span.start, 20))
+    ):
+        return amount
+    least, most = (None if found[bound] else amount.at_least for bound in ("most", "least"))
+    return Quantity(least, most, amount.approximate or bool(found["near"]), amount.unit)
+
+
+def bare_figures(sentence: Sentence) -> Iterator[EntityMention]:
+    """Each as the mention that it would be. Years, and parts of names and dates, are none."""
+    counted = (Span(m.span.start, m.head.end) for m in sentence.entities if m.quantity)
+    names = (m.head for m in sentence.entities if m.form is Form.NAME)
+    taken = [*counted, *names, *(each.span for each in sentence.times)]
+    for found in sentence.matches(_FIGURE):
+        span, number = Span(*found.span()), found["number"]
+        unit = _UNITS.get(
+            (found["sign"] or found["unit"] or "").lower(), "%" * bool(found["share"])
+        )
+        noun = None if unit else _NOUN.match(sentence.after(span.end))
+        is_label = re.fullmatch(r"(?:19|20)\d\d|one", number, re.IGNORECASE) or re.search(
+            r"[a-z] [A-Z]\w+ $", sentence.before(span.start, 25)
+        )
+        if any(each.holds(Span(*found.span("number"))) for each in taken) or (
+            is_label and not unit
+        ):
+            continue
+        if unit or noun or _OPENS.search(sentence.before(span.start, 12)):
+            value = value_of(number) * _SCALES.get((found["scale"] or "").lower(), 1)
+            least, most = (None if found[bound] else value for bound in ("most", "least"))
+            end = span.end + (noun.end() if noun else 0)
+            head = Span(sentence.text.rfind(" ", 0, end) + 1, end) if noun else span
+            yield EntityMention(
+                span=Span(span.start, end),
+                head=head,
+                form=Form.NOMINAL,
+                chain=-1,
+                quantity=Quantity(least, most, bool(found["near"]), unit),
+            )
