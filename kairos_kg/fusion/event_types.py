@@ -15,7 +15,7 @@ from kairos_kg.model.types import Kind
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.catalogue import TYPES, Content
 from kairos_kg.store.draft import Draft
-from kairos_kg.store.types import TypeIndex, TypeLabel
+from kairos_kg.store.types import TypeIndex, TypeLabel, remembered
 
 OCCURRENCE = type_iri("Q1190554")
 SLOT = re.compile(r"<([^<>]+)>")
@@ -58,6 +58,13 @@ class EventTypes:
 
 
 def event_types(draft: Draft, encoder: SentenceEncoder) -> EventTypes:
+    known: dict[object, EventTypes] = remembered(draft, "event types")
+    if (key := (encoder.fingerprint, *draft.entries(Content.TYPE_SOURCE))) not in known:
+        known[key] = _arranged(draft, encoder)
+    return known[key]
+
+
+def _arranged(draft: Draft, encoder: SentenceEncoder) -> EventTypes:
     labels = TypeIndex(draft).labels(Kind.EVENT)
     row = {label.qnode: number for number, label in enumerate(labels)}
     templates: dict[str, str] = {}

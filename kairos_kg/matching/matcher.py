@@ -44,6 +44,7 @@ from kairos_kg.model.vocabulary import RDFS, Iri, K
 from kairos_kg.store.catalogue import Content, NamedGraph, case_graph, thing_in
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.identities import read_identities
+from kairos_kg.store.types import remembered
 
 # Signals are dense arrays over events and steps, and order is one over pairs of steps.
 MAX_STEPS = 5_000
@@ -57,9 +58,7 @@ class Matcher:
     draft: Draft
     encoder: SentenceEncoder
     weights: MatcherWeights
-    _steps: dict[tuple[Iri, Iri | None], Steps] = field(default_factory=dict)
     _profiles: dict[str, bytes] = field(default_factory=dict)
-    _schemas: dict[Iri, Schema] = field(default_factory=dict)
 
     @property
     def fingerprint(self) -> str:
@@ -142,15 +141,15 @@ class Matcher:
         return events, subject_of(events, [*topics, *headlines], curated)
 
     def steps(self, schema: NamedGraph, part: Iri | None = None) -> Steps:
-        if (schema.iri, part) not in self._steps:
+        known: dict[object, Steps] = remembered(self.draft, "steps")
+        if (key := (schema, part, self.encoder.fingerprint)) not in known:
             nodes = self._nodes(schema)
             nodes = subtree(nodes, part) if part else nodes
             if len(nodes) > MAX_STEPS:
                 cause = f"has {len(nodes):,} steps, and at most {MAX_STEPS:,} can be matched"
                 raise KairosError(f'the schema "{schema.name}" {cause}; split it')
-            found = Steps(nodes, self._library, *type_context(self.draft, nodes))
-            self._steps[schema.iri, part] = found
-        return self._steps[schema.iri, part]
+            known[key] = Steps(nodes, self._library, *type_context(self.draft, nodes))
+        return known[key]
 
     def compare(
         self, events: Side, subject: Subject, schemas: Sequence[NamedGraph], part: Iri | None = None
@@ -179,9 +178,10 @@ class Matcher:
         return read_steps(self.draft, schema.iri)
 
     def _schema(self, entry: NamedGraph) -> Schema:
-        if entry.iri not in self._schemas:
-            self._schemas[entry.iri] = self.draft.read(Schema, entry.iri, thing_in(entry.iri))
-        return self._schemas[entry.iri]
+        known: dict[NamedGraph, Schema] = remembered(self.draft, "schemas")
+        if entry not in known:
+            known[entry] = self.draft.read(Schema, entry.iri, thing_in(entry.iri))
+        return known[entry]
 
     def _profiled(self, schemas: Sequence[NamedGraph]) -> Array:
         method = fingerprint(self.fingerprint, code_fingerprint("kairos_kg.matching"))

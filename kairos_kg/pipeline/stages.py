@@ -1,7 +1,7 @@
 """Takes the cases of one draft through the stages."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -35,12 +35,6 @@ class Stages:
     @cached_property
     def matcher(self) -> Matcher:
         return Matcher(self.draft, self.encoder, stored_weights(self.draft))
-
-    def following(self, earlier: "Stages | None") -> "Stages":
-        """Keep what earlier stages have read of the schemas, which must be the same ones."""
-        if earlier:
-            self.matcher = replace(earlier.matcher, draft=self.draft)
-        return self
 
     def stored(self, case: str) -> CaseStages:
         require_case(self.draft, case)

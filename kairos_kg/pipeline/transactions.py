@@ -42,14 +42,19 @@ def transact(store: Store, work: Callable[[Draft], T]) -> T:
     def attempt() -> T:
         with drafting(store) as draft:
             result = work(draft)
-            drop_stale_questions(draft)
-            drop_stale_claims(draft)
+            drop_stale_answers(draft)
         stage("Saving")
         if draft.changes.written or draft.changes.dropped:
             store.commit(draft.changes)
         return result
 
     return _until_undisturbed(attempt)
+
+
+def drop_stale_answers(draft: Draft) -> None:
+    """What is worked out only on request goes when its case changes. Call it before a commit."""
+    drop_stale_questions(draft)
+    drop_stale_claims(draft)
 
 
 def _until_undisturbed(attempt: Callable[[], T]) -> T:

@@ -19,9 +19,9 @@ from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
 from kairos_kg.model.progress import log
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.pipeline.case import STAGE_CODE
-from kairos_kg.pipeline.questioning import drop_stale_questions
 from kairos_kg.pipeline.scope import Terms
 from kairos_kg.pipeline.stages import Stages
+from kairos_kg.pipeline.transactions import drop_stale_answers
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.oxigraph import OxigraphSnapshot
 from kairos_kg.store.parcels import Layered, Parcel
@@ -58,7 +58,6 @@ class _Bench:
     plugins: Plugins = field(default_factory=Plugins)
     encoder: SentenceEncoder = field(default_factory=SentenceEncoder)
     shared: tuple[str, OxigraphSnapshot] | None = None
-    stages: Stages | None = None
 
 
 @cache
@@ -93,7 +92,7 @@ def reason(
     bench, wanted = _bench(), job.wanted
     _require(installation(bench.encoder) == job.installation)
     if not bench.shared or bench.shared[0] != job.shared:
-        bench.shared, bench.stages = (job.shared, shared.opened()), None
+        bench.shared = job.shared, shared.opened()
     snapshot = Layered(bench.shared[1], job.graphs.opened())
     extraction = Extraction(bench.plugins, Spool(held=dict(outcomes)))
     if any(each.has_sound for each in wanted.inputs) and (
@@ -103,9 +102,8 @@ def reason(
     draft, failures = Draft(snapshot), list[InputError]()
     with tempfile.TemporaryDirectory() as folder, _overheard() as messages:
         stages = Stages(draft, bench.encoder, lambda _: Path(folder, "vectors.sqlite"))
-        bench.stages = stages.following(bench.stages)
         report = stages.take(extraction, wanted, failures, job.terms)
-    drop_stale_questions(draft)
+    drop_stale_answers(draft)
     changes = draft.changes
     return Finished(
         wanted.name,

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from kairos_kg.model.mapping import from_rdf
 from kairos_kg.model.types import Kind, TypeDefinition
 from kairos_kg.model.vocabulary import Iri, K
-from kairos_kg.store.catalogue import TYPES, graph_of
+from kairos_kg.store.catalogue import TYPES, NamedGraph, graph_of
 from kairos_kg.store.draft import Draft
 
 TYPE_CLASSES = {Kind.EVENT: K.EventType, Kind.ENTITY: K.EntityType, Kind.RELATION: K.RelationType}
@@ -22,12 +24,25 @@ class TypeLabel:
     description: str
 
 
+def remembered(draft: Draft, subject: str) -> dict[Any, Any]:
+    """A table that this process keeps for as long as the types are the same.
+
+    It spares each case of a corpus from reading them again.
+    """
+    return _tables(draft.entry(TYPES)).setdefault(subject, {})
+
+
+@lru_cache(maxsize=1)
+def _tables(_types: NamedGraph | None) -> dict[str, dict[Any, Any]]:
+    return {}
+
+
 class TypeIndex:
     """Reads the merged types graph, and a type's full definition from the source that won."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._definitions: dict[Iri, TypeDefinition | None] = {}
+        self._definitions: dict[Iri, TypeDefinition | None] = remembered(draft, "definitions")
 
     @property
     def fingerprint(self) -> str:
