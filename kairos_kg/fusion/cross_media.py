@@ -5,12 +5,14 @@ A sight or a sound then joins one event of its own kind. A photograph in which n
 event may join the one that it looks like, as an illustration that adds nothing to its confidence.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property
+from functools import cache, cached_property
 
+import pyoxigraph
 from scipy.cluster.hierarchy import DisjointSet
 
 from kairos_kg.fusion.clauses import describe
@@ -18,6 +20,7 @@ from kairos_kg.fusion.coreference.clustering import Rulings
 from kairos_kg.fusion.depictions import Depiction, Likeness, beside
 from kairos_kg.fusion.event_types import OCCURRENCE
 from kairos_kg.fusion.sources import CaseMention, Cluster, Source
+from kairos_kg.model.fingerprints import package_folder
 from kairos_kg.model.parts import Modality
 from kairos_kg.model.typed_mentions import TypedMention
 from kairos_kg.model.vocabulary import Iri
@@ -26,10 +29,10 @@ from kairos_kg.store.types import TypeIndex
 # SigLIP's cosines. A caption is about its picture unless they have nothing in common, whereas one
 # sentence among another document's many must stand out. `benchmarks.vision links` measures both.
 CAPTIONS = 0.05
-SHOWS = 0.085
+SHOWS = 0.075
 # Each costs a call of the text encoder, so a picture is compared with only so many.
 _MOST_COMPARED = 16
-_TYPE_LINKS = 2
+_LINKS_BELOW = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,16 +118,24 @@ class Joiner:
             yield picture.whole, [each.cluster[0] for each in self._illustrated(picture)]
 
     def _of_its_kind(self, mention: CaseMention, picture: Depiction | None) -> list[_Told]:
-        """Of its type, or a little above or below it. A shared word must be borne out by the looks,
-        since a wrecked aircraft and a pile-up have both "crashed".
+        """Of its type or just below it. A wider type or a shared word must be borne out by the
+        looks, since a wrecked aircraft and a pile-up are both accidents, and have both "crashed".
         """
-        kin = self._kin(self._type(mention))
-        near, far = self._candidates(mention)
-        for group, bar in ((near, CAPTIONS), (far, SHOWS)):
-            typed = {t for t in group if any(self._type(m) in kin for m in t.real)}
-            worded = {t for t in group if any(m.sense_word == mention.sense_word for m in t.real)}
-            found = [each for each in group if each in typed or each in worded][:_MOST_COMPARED]
-            if picture and (len(found) > 1 or worded - typed):
+        own, above = self._type(mention), self._ancestors
+        kinds = {each for each in above if above[each].get(own, math.inf) <= _LINKS_BELOW}
+        kinds |= _reported_as().get(own, set())
+        wider = {each for each, links in above[own].items() if links == 1} - {OCCURRENCE}
+        for group, bar in zip(self._candidates(mention), (CAPTIONS, SHOWS), strict=True):
+            typed = [t for t in group if any(self._type(m) in kinds for m in t.real)]
+            vague = [
+                told
+                for told in group
+                if any(
+                    self._type(m) in wider or m.sense_word == mention.sense_word for m in told.real
+                )
+            ]
+            found = list(dict.fromkeys(typed + vague))[:_MOST_COMPARED]
+            if picture and found != typed[:1]:
                 looks = self._looks(picture, found)
                 found = [each for each in looks if each in typed or looks[each] >= bar]
             if found:
@@ -157,16 +168,6 @@ class Joiner:
     def _type(self, mention: CaseMention) -> Iri:
         return self.typed[mention.iri].qnode
 
-    def _kin(self, qnode: Iri) -> set[Iri]:
-        above = self._ancestors
-        return {
-            other
-            for other in above
-            if other != OCCURRENCE
-            if above[other].get(qnode, _TYPE_LINKS + 1) <= _TYPE_LINKS
-            or above[qnode].get(other, _TYPE_LINKS + 1) <= 1
-        }
-
     @cached_property
     def _ancestors(self) -> dict[Iri, dict[Iri, int]]:
         return self.types.ancestors(each.qnode for each in self.typed.values())
@@ -188,3 +189,11 @@ class Joiner:
     @cached_property
     def _present(self) -> list[_Told]:
         return [t for t in self._told if any(m not in self.background for m in t.real)]
+
+
+@cache
+def _reported_as() -> dict[Iri, set[Iri]]:
+    found = defaultdict(set)
+    for quad in pyoxigraph.parse(path=package_folder("kairos_rules") / "visual" / "reported.ttl"):
+        found[Iri(str(quad.subject)[1:-1])].add(Iri(str(quad.object)[1:-1]))
+    return dict(found)

@@ -21,7 +21,7 @@ from kairos_kg.fusion.type_choice import word_vectors
 # Cosines of nouns: "plane" and "airplane" pass, "car" and "truck" do not.
 _SAME_NOUN = 0.78
 # Of SigLIP's vectors of two faces. `benchmarks.vision links` measures it.
-SAME_FACE = 0.88
+SAME_FACE = 0.9
 _ANYBODY = "person"
 
 

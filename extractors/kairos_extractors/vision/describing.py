@@ -125,7 +125,7 @@ class Description:
     def add_chart(self, chart: Chart) -> None:
         self._line((f"A {chart.kind}.",), None, 1, Channel.CHART)
         for position, value in enumerate(chart.values, 1):
-            name = ", ".join(filter(None, (value.category, value.series))) or f"Value {position}"
+            name = ", ".join(filter(None, (value.category or f"Value {position}", value.series)))
             amount, unit = value.number
             words = f"{name}: {'about ' * value.measured}", f"{amount:.12g}{unit}", ""
             line, (_, span) = self._line(words, value.box, 1, Channel.CHART)

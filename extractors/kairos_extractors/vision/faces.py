@@ -4,6 +4,9 @@ import os
 from functools import cache
 from typing import Any
 
+import numpy as np
+from PIL import Image
+
 from kairos_extractors.vision.boxes import area, padded, scaled, slices
 from kairos_extractors.vision.strips import Grey
 from kairos_kg.encoders.pictures import Picture, PictureEncoder, resized, signature_of
@@ -12,6 +15,8 @@ from kairos_kg.model.media import Box
 
 _WINDOW = 24  # the smallest face that the cascade knows, in pixels
 _WIDTH = 200  # of a person, when searched
+_SMALLEST_GROUPED = 48
+_LEAST_DETAIL = 0.11
 
 
 def grouping_requested() -> bool:
@@ -40,8 +45,18 @@ def face_of(grey: Grey, person: Box) -> Box | None:
 
 
 def face_signature(picture: Picture, face: Box, encoder: PictureEncoder) -> bytes:
-    vector = encoder.encode(picture[slices(padded(face, face.width // 8))])
-    return signature_of(vector, encoder.model)
+    """Empty for a small or blurred face, since to the encoder all such faces are alike."""
+    crop = picture[slices(padded(face, face.width // 8))]
+    if face.width < _SMALLEST_GROUPED or _detail(crop) < _LEAST_DETAIL:
+        return b""
+    return signature_of(encoder.encode(crop), encoder.model)
+
+
+def _detail(crop: Picture) -> float:
+    """The share of its contrast that is lost between 64 pixels and 32."""
+    fine = Image.fromarray(crop).convert("L").resize((64, 64), Image.Resampling.LANCZOS)
+    coarse = fine.resize((32, 32), Image.Resampling.LANCZOS).resize((64, 64))
+    return float(np.std(np.asarray(fine, float) - np.asarray(coarse)) / (np.std(fine) + 1))
 
 
 @cache
