@@ -22,6 +22,7 @@ from kairos_kg.model.names import case_iri
 from kairos_kg.model.types import Kind
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.catalogue import WITHHELD, Content, NamedGraph, thing_in
+from kairos_kg.store.claims import deliver_claims
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.originals import is_media
 from kairos_kg.store.types import TypeIndex
@@ -35,7 +36,12 @@ def with_deliveries(draft: Draft, case: CaseInputs) -> list[Input]:
     held = draft.entries(Content.EVIDENCE, case_iri(case.name))
     stale = _superseded(held, case.deliveries, {each.document.name for each in delivered})
     inputs = [each for each in case.inputs if each.document.name not in texts.taken] + delivered
-    if not inputs and (not stale or stale == held):
+    if claims := [claim for each in case.deliveries for claim in each.claims]:
+        if not inputs and stale == held:
+            cause = "has claims and no events; give --case the case that they are about"
+            raise InputError(case.deliveries[0].path, cause)
+        deliver_claims(draft, case.name, claims)
+    elif not inputs and (not stale or stale == held):
         raise InputError(case.deliveries[0].path, "has no events, so there is nothing to match")
     for entry in stale:
         draft.drop(entry.iri)

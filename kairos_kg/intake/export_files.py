@@ -10,6 +10,7 @@ from typing import Any
 from pyoxigraph import DefaultGraph, Literal, NamedNode
 
 from kairos_kg.formats.rdf import read_quads
+from kairos_kg.model.claims import DeliveredClaims, Topics
 from kairos_kg.model.conflicts import Assessment, Trusts
 from kairos_kg.model.corrections import Corrections
 from kairos_kg.model.errors import InputError
@@ -26,6 +27,8 @@ Graphs = Mapping[Iri, Sequence[Statement]]
 _CASE_PARTS: dict[Content, tuple[type[Resource], tuple[str, ...]]] = {
     Content.GRAPH_G: (GraphG, ()),
     Content.LINKING: (Identities, ("identities",)),
+    Content.TOPICS: (Topics, ("topics",)),
+    Content.DELIVERED_CLAIMS: (DeliveredClaims, ("delivered-claims",)),
     Content.TRUST: (Trusts, ("trusts",)),
     Content.ASSESSMENT: (Assessment, ("assessment",)),
     Content.INSTANTIATION: (Instantiation, ("instantiation",)),

@@ -10,7 +10,7 @@ from kairos_kg.formats.rdf import SYNTAXES, read_quads
 from kairos_kg.model.names import ROOT
 from kairos_kg.model.vocabulary import PREFIXES, RDF, K
 
-_AIF_CLASSES = ("Event", "Entity", "Relation", "SameAsCluster", "System")
+_AIF_CLASSES = ("Event", "Entity", "Relation", "SameAsCluster", "System", "Claim")
 _CONTEXT_WITHIN = 4096
 
 

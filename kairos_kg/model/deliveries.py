@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from kairos_kg.model.claims import DeliveredClaim
 from kairos_kg.model.evidence import Document, LinkKind, Span
 from kairos_kg.model.names import type_iri
 from kairos_kg.model.parts import BEFORE, CONTAINS, NO_TIME, OVERLAPS, Modality, TimeBounds
@@ -71,3 +72,4 @@ class Delivery:
     sources: tuple[str, ...]
     texts: tuple[Document, ...] = ()
     unused: Counter[str] = field(default_factory=Counter)
+    claims: tuple[DeliveredClaim, ...] = ()

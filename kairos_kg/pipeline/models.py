@@ -14,6 +14,7 @@ from kairos_extractors.text import extractor as text
 from kairos_extractors.text.language import LANGUAGES
 from kairos_extractors.text.translation.rereading import second_reading
 from kairos_kg.encoders.cache import cache_folder
+from kairos_kg.encoders.entailment import Entailment
 from kairos_kg.encoders.objects import ObjectDetector
 from kairos_kg.encoders.pictures import CaptionEncoder, PictureEncoder
 from kairos_kg.encoders.sentences import SentenceEncoder
@@ -27,7 +28,7 @@ from kairos_kg.model.errors import ModelError, NotFoundError
 from kairos_kg.pipeline.extras import lacking
 from kairos_kg.views.checkup import Check, Checkup, Health
 
-USES = ("english", "languages", "speech", "pictures")
+USES = ("english", "languages", "speech", "pictures", "claims")
 _MEDIA_USES = ("speech", "pictures")
 
 
@@ -82,6 +83,9 @@ def models() -> Iterator[Model]:
             own, setting = Translator(language), f"KAIROS_TRANSLATOR_{language.upper()}"
             job = f"translation from {language}"
             yield Model(job, "languages", setting, own.model, None, partial(own.translate, "1"))
+    judge = Entailment()
+    asking = partial(judge.judge, [("a trial", "a trial")])
+    yield Model("inference", "claims", "KAIROS_NLI_MODEL", judge.model, judge.fingerprint, asking)
     if not lacking("media"):
         yield from _media_models()
 
@@ -133,7 +137,7 @@ def readiness(model: Model) -> Check:
 
 
 def fetch_models(uses: Collection[str], again: bool) -> Checkup:
-    """Prepare and try each model of these uses, or of all. One that fails does not stop the rest."""
+    """Prepare and try each model of these uses, or of all. A failure does not stop the rest."""
     for use in uses:
         if use not in USES:
             raise NotFoundError("use", use, USES)

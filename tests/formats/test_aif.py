@@ -20,7 +20,7 @@ def read(tmp_path):
 @pytest.mark.parametrize("namespace", [NAMESPACE, NIST.format(2018), NIST.format(2019)])
 def test_every_namespace_is_read_and_the_last_offset_is_inclusive(read, namespace):
     delivery = read(ATTACK, namespace=namespace)
-    ((source, span),) = delivery.things[0].places
+    ((source, span, _),) = delivery.things[0].places
     assert (delivery.system, source, span.of(TEXT)) == ("acme.example:system", "report", "burst")
 
 
@@ -75,4 +75,6 @@ def test_every_published_example_is_read(kairos_data):
     found = {p.name: read_aif(p) for p in (kairos_data / "aif/examples").glob("*.ttl")}
     election = found["dwd_examples__test_create_event.ttl"].things[-1]
     assert [each.confidence for each in election.fillings] == [0.785, 0.589]
-    assert found["nist-claim-kb.ttl"].unused["Claim"] > 0
+    assert [each.statement for each in found["nist-claim-kb.ttl"].claims] == [
+        "Aldi requires mask in store"
+    ]

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from pyoxigraph import BlankNode
 
 from kairos_kg.formats.aif import aif_term
+from kairos_kg.formats.aif.claim_reading import read_frames
 from kairos_kg.formats.aif.justifications import MEDIA_JUSTIFICATIONS, media_citation
 from kairos_kg.formats.rdf import read_quads
 from kairos_kg.formats.sdf.times import moment
@@ -28,7 +29,7 @@ _READ = {
     *_KINDS,
     *("SameAsCluster", "ClusterMembership", "Statement", "TypeStatement", "ArgumentStatement"),
     *("TextJustification", "CompoundJustification", "Confidence", "System"),
-    *("LDCTime", "LDCTimeComponent"),
+    *("LDCTime", "LDCTimeComponent", "Claim"),
     *MEDIA_JUSTIFICATIONS,
 }
 _PARTS = {"BoundingBox", "Subgraph", "MutualExclusionAlternative", "ClaimComponent"}
@@ -37,10 +38,12 @@ _LDC_NAME = re.compile(r".*Ontology(?:M\d+)?#(.+)")
 
 
 def read_aif(path: Path) -> Delivery:
-    reader = _Reader(path)
+    reader = Reader(path)
     things = tuple(map(reader.thing, sorted(reader.members)))
     sources = tuple(sorted({place.source for thing in things for place in thing.places}))
-    return Delivery(path, reader.system(), things, sources, unused=+reader.unused)
+    system = reader.system()
+    claims = tuple(read_frames(reader, {thing.id: thing for thing in things}, system))
+    return Delivery(path, system, things, sources, unused=+reader.unused, claims=claims)
 
 
 def _short(iri: str) -> str:
@@ -52,7 +55,7 @@ def _ldc_name(written: str) -> str:
     return found[1] if (found := _LDC_NAME.fullmatch(written)) else written
 
 
-class _Reader:
+class Reader:
     def __init__(self, path: Path) -> None:
         self.path, self.unused = path, Counter[str]()
         self.held = _indexed(path)
@@ -67,12 +70,12 @@ class _Reader:
         self.members: dict[str, list[str]] = defaultdict(list)
         for node, head in sorted(self.head.items(), key=lambda pair: (pair[0] != pair[1], pair)):
             self.members[head].append(node)
-        self.claims: dict[str, list[str]] = defaultdict(list)
+        self.statements: dict[str, list[str]] = defaultdict(list)
         for node in (node for node, held in self.held.items() if "predicate" in held):
             if "dependsOnHypothesis" in self.held[node]:
                 self.unused["statement that depends on a hypothesis"] += 1
             elif head := self.head.get(self.one(node, "subject"), ""):
-                self.claims[head].append(node)
+                self.statements[head].append(node)
             else:
                 self.unused["statement about no event, entity or relation"] += 1
 
@@ -116,7 +119,9 @@ class _Reader:
 
     def thing(self, head: str) -> Thing:
         members, kind = self.members[head], self.kinds[head]
-        claims = sorted(self.claims[head], key=lambda c: (-self._weight(c), self.one(c, "object")))
+        claims = sorted(
+            self.statements[head], key=lambda c: (-self._weight(c), self.one(c, "object"))
+        )
         typings = [c for c in claims if self.one(c, "predicate") == RDF.type.value]
         handles = self.all(members, "handle")
         names = self.all(members, "hasName", "textValue", "numericValue")
@@ -124,7 +129,7 @@ class _Reader:
         modality = self._modality(head) or tuple(each for each in Modality if each in shared)
         self.unused["attribute of an entity"] += kind is Kind.ENTITY and bool(modality)
         sure = (self._confidence(node) for node in (*members, *typings))
-        places = self._places(members) or self._places(typings)
+        places = self.places(members) or self.places(typings)
         return Thing(
             id=head,
             kind=kind,
@@ -133,7 +138,7 @@ class _Reader:
             types=tuple(dict.fromkeys(self._types(typings))),
             modality=modality,
             confidence=next((each for each in sure if each is not None), None),
-            time=self._time(members),
+            time=self.time(members, "ldcTime"),
             places=places,
             fillings=self._fillings(c for c in claims if c not in typings),
         )
@@ -175,7 +180,7 @@ class _Reader:
     def _weight(self, node: str) -> float:
         return 1.0 if (confidence := self._confidence(node)) is None else confidence
 
-    def _places(self, nodes: Iterable[str]) -> tuple[Place, ...]:
+    def places(self, nodes: Iterable[str]) -> tuple[Place, ...]:
         direct, places = self.all(nodes, "justifiedBy", "informativeJustification"), set()
         for node in (*direct, *self.all(direct, "containedJustification")):
             kinds = set(map(aif_term, self.all([node], "type")))
@@ -200,11 +205,11 @@ class _Reader:
                     self.unused["text justification with no source or bad offsets"] += 1
         return tuple(sorted(places))
 
-    def _time(self, members: Iterable[str]) -> TimeBounds:
+    def time(self, members: Iterable[str], link: str) -> TimeBounds:
         """Where several give one bound, the prototype's stands."""
         bounds: dict[str, Any] = {}
         for edge in ("start", "end"):
-            for part in self.all(self.all(members, "ldcTime"), edge):
+            for part in self.all(self.all(members, link), edge):
                 for side in _SIDES.get(self.one(part, "timeType").upper(), ()):
                     if bound := self._moment(part, latest=side == "latest"):
                         bounds.setdefault(f"{side}_{edge}", bound)

@@ -27,13 +27,17 @@ Statements = Iterator[Statement]
 
 
 def write_aif(graphs: Iterable[tuple[GraphG, Citing]], output: IO[bytes]) -> None:
-    cases = (each for graph in graphs for each in dict.fromkeys(_Case(*graph).statements()))
-    triples = (Triple(*each) for each in chain([(SYSTEM, RDF.type, AIDA.System)], cases))
+    cases = (each for graph in graphs for each in dict.fromkeys(CaseGraph(*graph).statements()))
+    write_triples(cases, output)
+
+
+def write_triples(statements: Iterable[Statement], output: IO[bytes]) -> None:
+    triples = (Triple(*each) for each in chain([(SYSTEM, RDF.type, AIDA.System)], statements))
     prefixes = {"aida": NAMESPACE, "rdf": PREFIXES["rdf"], "xsd": PREFIXES["xsd"]}
     serialize(triples, output, RdfFormat.TURTLE, prefixes=prefixes)
 
 
-class _Case:
+class CaseGraph:
     """Each fused thing is the prototype of a cluster, justified by all its mentions."""
 
     def __init__(self, graph: GraphG, citing: Citing) -> None:
@@ -58,7 +62,7 @@ class _Case:
             handle = event.description or event.name
             yield from self._thing(event, AIDA.Event, handle, event.confidence)
             yield from _attributes(NamedNode(event.iri), event.modality)
-            yield from _time(NamedNode(event.iri), event.time)
+            yield from ldc_time(NamedNode(event.iri), AIDA.ldcTime, event.time)
             yield from self._arguments(event.iri, event.arguments)
         for relation in (*self.graph.relations, *self._links()):
             if relation.subject in self.places and self.places.keys() & relation.objects:
@@ -86,31 +90,31 @@ class _Case:
 
     def _thing(self, thing: Typed, cls: NamedNode, handle: str, sure: float | None) -> Statements:
         node, places = NamedNode(thing.iri), self.places.get(thing.iri, [])
-        yield from _made(node, cls)
+        yield from made(node, cls)
         if handle:
             yield node, AIDA.handle, Literal(handle)
         yield from _confidence(node, sure)
-        yield from self._justified(node, AIDA.justifiedBy, places)
+        yield from self.justified(node, AIDA.justifiedBy, places)
         firsts = {each.document: each for each in reversed(places)}
-        yield from self._justified(node, AIDA.informativeJustification, in_order(firsts.values()))
-        yield from _made(cluster := _below(node, "cluster"), AIDA.SameAsCluster)
+        yield from self.justified(node, AIDA.informativeJustification, in_order(firsts.values()))
+        yield from made(cluster := below(node, "cluster"), AIDA.SameAsCluster)
         yield cluster, AIDA.prototype, node
-        yield from _made(membership := _below(node, "membership"), AIDA.ClusterMembership)
+        yield from made(membership := below(node, "membership"), AIDA.ClusterMembership)
         yield membership, AIDA.cluster, cluster
         yield membership, AIDA.clusterMember, node
         yield from _confidence(membership, None)
         for number, typing in enumerate(thing.typings, 1):
             if written := (typing.qnode or typing.written).removeprefix(PREFIXES["wd"]):
-                claim = _below(node, f"type-{number}")
+                claim = below(node, f"type-{number}")
                 yield from _claim(claim, AIDA.TypeStatement, (node, RDF.type, Literal(written)))
                 yield from _confidence(claim, typing.confidence)
-                yield from self._justified(claim, AIDA.justifiedBy, places[:1])
+                yield from self.justified(claim, AIDA.justifiedBy, places[:1])
 
     def _arguments(self, owner: Iri, arguments: Sequence[Argument]) -> Statements:
         for number, argument in enumerate(arguments, 1):
             if argument.filler not in self.places:
                 continue
-            claim = _below(NamedNode(owner), f"argument-{number}")
+            claim = below(NamedNode(owner), f"argument-{number}")
             said = NamedNode(owner), Literal(argument.name), NamedNode(argument.filler)
             yield from _claim(claim, AIDA.ArgumentStatement, said)
             yield from _confidence(claim, argument.confidence)
@@ -118,38 +122,36 @@ class _Case:
                 claim, [m for m in argument.modality if m in _ARGUMENT_MODALITIES]
             )
             if both := nearest(self.places.get(owner, []), self.places[argument.filler]):
-                compound = _below(claim, "justification")
+                compound = below(claim, "justification")
                 yield claim, AIDA.justifiedBy, compound
-                yield from _made(compound, AIDA.CompoundJustification)
+                yield from made(compound, AIDA.CompoundJustification)
                 yield from _confidence(compound, argument.confidence)
-                yield from self._justified(compound, AIDA.containedJustification, both)
+                yield from self.justified(compound, AIDA.containedJustification, both)
 
-    def _justified(
-        self, node: NamedNode, link: NamedNode, places: Iterable[Citation]
-    ) -> Statements:
+    def justified(self, node: NamedNode, link: NamedNode, places: Iterable[Citation]) -> Statements:
         for cited in places:
             where = cited.fragment or str(cited.span)
             own = NamedNode(mint(self.graph.iri, "justification", cited.document, where))
             cls, said = justification(own, cited)
             yield node, link, own
-            yield from _made(own, cls)
+            yield from made(own, cls)
             yield own, AIDA.source, Literal(cited.document)
             yield own, AIDA.sourceDocument, Literal(cited.document)
             yield from said
             yield from _confidence(own, None)
 
 
-def _below(node: NamedNode, name: str) -> NamedNode:
+def below(node: NamedNode, name: str) -> NamedNode:
     return NamedNode(f"{node.value}/{name}")
 
 
-def _made(node: NamedNode, cls: NamedNode) -> list[Statement]:
+def made(node: NamedNode, cls: NamedNode) -> list[Statement]:
     return [(node, RDF.type, cls), (node, AIDA.system, SYSTEM)]
 
 
 def _claim(node: NamedNode, cls: NamedNode, said: Sequence[NamedNode | Literal]) -> Statements:
     yield node, RDF.type, RDF.Statement
-    yield from _made(node, cls)
+    yield from made(node, cls)
     yield from zip([node] * 3, (RDF.subject, RDF.predicate, RDF.object), said, strict=True)
 
 
@@ -157,7 +159,7 @@ def _confidence(node: NamedNode, value: float | None) -> Statements:
     sure = 1.0 if value is None else min(max(value, _LEAST_CONFIDENCE), 1.0)
     confidence = NamedNode(f"{SYSTEM.value}/confidence/{sure}")
     yield node, AIDA.confidence, confidence
-    yield from _made(confidence, AIDA.Confidence)
+    yield from made(confidence, AIDA.Confidence)
     yield confidence, AIDA.confidenceValue, Literal(str(sure), datatype=XSD.double)
 
 
@@ -165,7 +167,7 @@ def _attributes(node: NamedNode, modality: Iterable[Modality]) -> Statements:
     return ((node, AIDA.attributes, AIDA[each.title()]) for each in modality)
 
 
-def _time(event: NamedNode, time: TimeBounds) -> Statements:
+def ldc_time(owner: NamedNode, link: NamedNode, time: TimeBounds) -> Statements:
     """Restricted AIF wants all four bounds. One that is unknown has no year."""
     bounds = {
         ("start", "AFTER"): time.earliest_start,
@@ -174,10 +176,10 @@ def _time(event: NamedNode, time: TimeBounds) -> Statements:
         ("end", "BEFORE"): time.latest_end,
     }
     if any(bounds.values()):
-        yield event, AIDA.ldcTime, (node := _below(event, "time"))
-        yield from _made(node, AIDA.LDCTime)
+        yield owner, link, (node := below(owner, "time"))
+        yield from made(node, AIDA.LDCTime)
         for (edge, side), bound in bounds.items():
-            yield node, AIDA[edge], (part := _below(node, f"{edge}-{side.lower()}"))
+            yield node, AIDA[edge], (part := below(node, f"{edge}-{side.lower()}"))
             yield part, RDF.type, AIDA.LDCTimeComponent
             yield part, AIDA.timeType, Literal(side)
             yield from _day(part, bound) if bound else ()

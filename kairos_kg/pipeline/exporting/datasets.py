@@ -61,6 +61,10 @@ class _Case:
             return ()  # it weighs every report against the others, so no part stands alone
         if entry.content is Content.TRUST:
             return () if selection.observed else stored
+        if entry.content is Content.CLAIMS:
+            return ()  # they quote the sources, and the receiver makes them again on demand
+        if entry.content in (Content.TOPICS, Content.DELIVERED_CLAIMS):
+            return stored if selection.private and not selection.is_limited else ()
         if entry.content is Content.QUESTIONS:  # they quote sentences that tell of no event
             return stored if selection.private and not selection.is_limited else ()
         is_second_look = entry.iri == case_graph(self.name, Content.TYPING)

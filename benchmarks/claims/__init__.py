@@ -1,0 +1,1 @@
+"""Measures claim frames: their claimers, the links between them, and their cost."""
