@@ -2,10 +2,13 @@
 
 import argparse
 
+from benchmarks.fusion.languages import languages
 from benchmarks.fusion.quality import coreference, event_typing, relevance
 from benchmarks.fusion.speed import growth
 
-MEASURES = {each.__name__: each for each in (event_typing, coreference, relevance, growth)}
+MEASURES = {
+    each.__name__: each for each in (event_typing, coreference, relevance, languages, growth)
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))

@@ -54,7 +54,7 @@ class Translator:
         if self._loaded is None:
             raise ModelError(
                 f'cannot load the translation model "{self.model}": {self._failure.rstrip(".")}. '
-                f"${self._setting} names a Marian model on Hugging Face, or a folder that holds one."
+                f"${self._setting} names a Marian model on Hugging Face, or a folder with one."
             )
         return self._loaded
 

@@ -18,6 +18,7 @@ _BEFALLING = frozenset(
     | {"slam", "strike", "sweep", "tear"}
 )
 _DOING = frozenset({"carry out", "conduct", "launch", "mount", "open", "stage"})
+_UNDERGOING = frozenset({"receive", "suffer", "sustain", "undergo"})
 _CASUALTIES = frozenset({"dead", "homeless", "hurt", "injured", "missing", "wounded"})
 
 
@@ -36,12 +37,14 @@ def carried(
 
 
 def lent_arguments(verb: CaseMention) -> Iterator[tuple[ArgumentMention, str]]:
-    """What the verb says of the carried event's place and agent, each with its slot there."""
+    """What the verb says of the carried event's place and participant, each with its slot there."""
     for argument in verb.stated:
         slot, entity = slot_of(argument.name), verb.source.filler(argument)
         where = slot == "loc" or (slot == "A1" and verb.lemma in _BEFALLING)
         if slot == "A0" and verb.sense_word in _DOING:
             yield argument, slot
+        elif slot == "A0" and verb.sense_word in _UNDERGOING:
+            yield argument, "A1"
         elif where and entity and not is_person(entity):
             yield argument, "loc"
 
@@ -59,7 +62,7 @@ def _carried_by(verb: CaseMention) -> Iterator[CaseMention | None]:
         slots = {"A0", "A1"}
     elif verb.lemma in _BEFALLING:
         slots = verb.slots & {"A0", "A2"} or {"A1"}
-    elif verb.sense_word in _DOING:
+    elif verb.sense_word in _DOING | _UNDERGOING:
         slots = {"A1"}
     for argument in verb.stated:
         if slot_of(argument.name) in slots and not argument.span.holds(event.span):

@@ -17,6 +17,7 @@ from kairos_kg.model.spelling import name_key, same_name
 from kairos_kg.model.stems import stems
 
 _SMALL_WORDS = frozenset({"the", "of", "and", "for", "s"})
+_NO_CONTENT = _SMALL_WORDS | {"an", "at", "by", "in", "to"}
 _NATURES = {type_iri("Q215627"): "a person", type_iri("Q17334923"): "a place"}
 _THINGS = frozenset(map(type_iri, ("Q17334923", "Q223557", "Q378078")))
 _SURE_NATURE = 0.9
@@ -153,7 +154,8 @@ def _by_short_name(namesakes: Mapping[Name, list[Chain]], respelt: set[Name]) ->
                 fits = [c for c in fuller[name_key(name[0])] if same_name(c.name[-1], name[0])]
             else:
                 fits = fuller[chain.source.words(chain.main.head).replace(".", "")]
-                fits = [full for full in fits if not is_person(full.main)]
+                # "The US" is not the University of Sheffield.
+                fits = [c for c in fits if not is_person(c.main) and chain.nature in {"", c.nature}]
             if len(fits) == 1:
                 yield Tie(Bond.SHORT_NAME, fits[0], chain)
 
@@ -168,10 +170,12 @@ def _by_role(chains: Chains, clusters: Sequence[Cluster]) -> Iterator[tuple[Hash
     first_count: dict[Hashable, float | None] = {}
     for number, cluster in enumerate(clusters):
         filled: list[_Filled] = []
+        fillers: list[Chain] = []
         for mention in cluster:
             for argument in mention.stated:
                 entity = mention.source.filler(argument)
                 chain = chains.get((mention.source, entity.chain)) if entity else None
+                fillers += [chain] if chain else []
                 if chain and not chain.named:
                     noun, amount = stems(chain.source.words(chain.main.head)), chain.main.quantity
                     place = number, slot_of(argument.name), *noun
@@ -180,8 +184,28 @@ def _by_role(chains: Chains, clusters: Sequence[Cluster]) -> Iterator[tuple[Hash
                     filled.append((place, count, chain))
         for place, count, chain in filled:
             yield (place, count or first_count.get(place)), chain
-        if any(chain.glossed for *_, chain in filled):
+        if any(chain.glossed for chain in fillers):
             yield from _across_languages(filled)
+            yield from _by_words(number, fillers)
+
+
+def _by_words(event: int, fillers: Sequence[Chain]) -> Iterator[tuple[Hashable, Chain]]:
+    """Two taggers may differ on a phrase's role, its head, or whether it is a name at all.
+
+    Languages also have their own forms of a first name: Vladimir in one is Volodymyr in another.
+    """
+    keyed: dict[Name, dict[Chain, None]] = defaultdict(dict)
+    for chain in fillers:
+        if len(chain.name) > 1 and is_person(chain.main):
+            words = {name_key(" ".join(chain.name))}
+        else:
+            span = chain.main.head if chain.named else chain.main.span
+            words = set(stems(chain.source.words(span))) - _NO_CONTENT
+        keyed[tuple(sorted(words))][chain] = None
+    for key, group in keyed.items():
+        # A document that has two such fillers says that they are two.
+        if key and len({chain.source for chain in group}) == len(group):
+            yield from (((event, key), chain) for chain in group)
 
 
 def _across_languages(filled: Sequence[_Filled]) -> Iterator[tuple[Hashable, Chain]]:

@@ -63,7 +63,14 @@ def _entity(iri: Iri, own_id: str, group: list[Chain]) -> Entity:
         chain, label = pair
         verbal = not chain.main.locator or chain.main.locator.channel.verbal
         words = min(len(label.split()), 2)
-        return verbal, bool(chain.main.quantity), words, not chain.glossed, labels[label]
+        return (
+            verbal,
+            bool(chain.main.quantity),
+            chain.named,
+            words,
+            not chain.glossed,
+            labels[label],
+        )
 
     chosen, name = max(labelled, key=merit)
     mentions = [(chain.source, mention) for chain in group for mention in chain.mentions]

@@ -21,6 +21,7 @@ _REGION = re.compile(
     r"|(.+) (?:state|province|region|oblast|krai|governorate|prefecture|област[ьиі]|областью))$"
 )
 _TOWN = re.compile(r"(?i)^(?:the )?(?:(?:city|town|ciudad) (?:of|de) (.+)|(.+) city)$")
+_DIRECTION = re.compile("(?i)(?:the )?(?:north|south)?(?:east|west)?")
 _SAINT = re.compile(r"^St\.? ")
 
 
@@ -60,7 +61,8 @@ def places_named(name: str, atlas: Atlas) -> list[Known]:
 
 def _forms(spelling: str) -> Iterator[tuple[str, Nature | None]]:
     """Names to look up, each with the only kind of thing that it can then be."""
-    yield spelling, None
+    if not _DIRECTION.fullmatch(spelling):
+        yield spelling, None
     if _SAINT.match(spelling):
         yield _SAINT.sub("Saint ", spelling), None
     if found := _REGION.match(spelling):

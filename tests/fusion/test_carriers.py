@@ -1,5 +1,7 @@
 """A noun and the verb that says it happened are one event."""
 
+import pytest
+
 from kairos_kg.model.parts import Modality, slot_of
 
 
@@ -30,3 +32,24 @@ def test_verb_that_is_only_expected_stays_an_event_of_its_own(case, story):
 def test_analyst_can_rule_the_two_apart(case, story):
     (event,) = case.add(quake(story)).events()
     assert len(case.events(apart=[event.sources])) == 2
+
+
+@pytest.mark.parametrize(
+    ("sentence", "verb", "event"),
+    [
+        ("A methane explosion tore through a coal mine on Monday.", "tore", "explosion"),
+        ("Prosecutors opened an inquiry on Monday.", "opened", "inquiry"),
+        ("The flood left 23 dead on Monday.", "left", "dead"),
+        ("Two firefighters suffered injuries on Monday.", "suffered", "injuries"),
+    ],
+)
+def test_verb_and_noun_from_the_extractor_count_once(base, tmp_path, sentence, verb, event):
+    (path := tmp_path / "note.txt").write_text(sentence)
+    (report,) = base.extract(path)
+
+    def told_by(word):
+        start = f"/eventMention/{sentence.index(word)}-"
+        return [e.iri for e in report.graph.events if any(start in own for own in e.sources)]
+
+    assert len(told_by(event)) == 1
+    assert told_by(verb) in ([], told_by(event))

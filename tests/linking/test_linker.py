@@ -120,3 +120,17 @@ def test_containment_is_a_closed_order_whatever_sources_say_and_in_whatever_orde
             for each in found.identities:
                 assert each.iri not in each.within
                 assert all({*found.of(outer).within} < {*each.within} for outer in each.within)
+
+
+def test_a_direction_is_no_town(case):
+    assert case("North", "Ohio")["North"].reference == ""
+
+
+def test_each_place_of_a_text_keeps_its_own_whole_name(base, tmp_path):
+    (path := tmp_path / "storm.txt").write_text(
+        "Floods killed two people in San Antonio on Monday. On Tuesday a tornado destroyed "
+        "homes in Santa Ana. Police evacuated residents in St. Louis.\n"
+    )
+    base.extract(path)
+    linked = {row["identity"] for row in base.query("identities", case="storm")}
+    assert linked >= {"San Antonio", "Santa Ana", "St. Louis"}

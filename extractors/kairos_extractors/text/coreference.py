@@ -1,10 +1,10 @@
 """Chains of entity mentions. Each looks back a bounded distance, so cost is linear in length."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from kairos_extractors.text.names import Names
 from kairos_extractors.text.pair_features import Mentions
 from kairos_extractors.text.reading import Reading
 
@@ -15,7 +15,7 @@ def find_chains(reading: Reading, heads: Sequence[int]) -> list[int]:
     """A chain number for each mention, counted from 0 in the order of first mentions."""
     extents = [reading.extents[head] for head in heads]
     mentions = Mentions(reading.english, reading.places, heads, extents)
-    names = _Names(reading, heads)
+    names = Names(reading, heads)
     chains: list[int] = []
     count = 0
     for start in range(0, len(heads), _MENTIONS_A_CALL):
@@ -26,39 +26,6 @@ def find_chains(reading: Reading, heads: Sequence[int]) -> list[int]:
             chains.append(count if earlier is None else chains[earlier])
             count += earlier is None
     return chains
-
-
-class _Names:
-    """Holds the head to the names of another language, whose inflections it never learnt."""
-
-    def __init__(self, reading: Reading, heads: Sequence[int]) -> None:
-        self._names = [_name(reading, head) if reading.foreign else () for head in heads]
-        self._holders: dict[tuple[str, ...], int] = {}
-        self._of_chain: dict[int, set[str]] = defaultdict(set)
-
-    def antecedent(self, mention: int, guess: int | None, chains: Sequence[int]) -> int | None:
-        """The last bearer of the name or surname; else the guess, unless it bears another name."""
-        if mention:
-            self._of_chain[chains[mention - 1]].update(self._names[mention - 1])
-        if not (name := self._names[mention]):
-            return guess
-        bearer = self._holders.get(name)
-        self._holders |= dict.fromkeys([name, *((word,) for word in name[1:])], mention)
-        if bearer is not None or guess is None:
-            return bearer
-        borne = self._of_chain[chains[guess]]
-        return guess if borne <= set(name) or borne >= set(name) or _is_acronym(name) else None
-
-
-def _name(reading: Reading, head: int) -> tuple[str, ...]:
-    if reading.pos[head] != "PROPN":
-        return ()
-    words = sorted({head, *reading.dependents(head, "flat")})
-    return tuple(filter(None, (reading.foreign[word].english for word in words)))
-
-
-def _is_acronym(name: Sequence[str]) -> bool:
-    return len(name) == 1 and name[0].isupper()
 
 
 def _antecedents(

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from kairos_extractors.text.coreference import find_chains
 from kairos_extractors.text.entity_types import entity_typings
+from kairos_extractors.text.names import head_words
 from kairos_extractors.text.quantities import quantity_of
 from kairos_extractors.text.reading import Reading
 from kairos_kg.model.evidence import EntityMention, Form
@@ -44,7 +45,7 @@ def find_entities(reading: Reading, text: str) -> dict[int, EntityMention]:
         span = reading.span(reading.extents[head])
         entities[head] = EntityMention(
             span=span,
-            head=reading.span(_head_words(reading, head)),
+            head=reading.span(head_words(reading, head)),
             form=_form(reading, head),
             chain=chain,
             typings=entity_typings(reading, head),
@@ -57,30 +58,3 @@ def find_entities(reading: Reading, text: str) -> dict[int, EntityMention]:
 def _form(reading: Reading, head: int) -> Form:
     forms = {"PROPN": Form.NAME, "PRON": Form.PRONOUN, "DET": Form.PRONOUN}
     return forms.get(reading.pos[head], Form.NOMINAL)
-
-
-def _head_words(reading: Reading, head: int) -> range:
-    """The head of a name is the whole name: "Fatah al-Islam", "Ministry of Health"."""
-    extent = reading.extents[head]
-    if reading.pos[head] != "PROPN":
-        return range(head, head + 1)
-    parts = [head]
-    for part in parts:
-        parts += [
-            word
-            for word in reading.children[part]
-            if word in extent and word not in parts and _continues_name(reading, word)
-        ]
-    first, last = min(parts), max(parts)
-    while (
-        last + 2 in extent and reading.words[last + 1] == "-" and reading.pos[last + 2] == "PROPN"
-    ):
-        last += 2
-    return range(first, last + 1)
-
-
-def _continues_name(reading: Reading, word: int) -> bool:
-    relation = reading.relations[word]
-    joined_by_of = relation == "nmod" and reading.lemmas[word - 1] == "of"
-    named = reading.pos[word] == "PROPN" or reading.words[word][0].isupper()
-    return relation == "flat" or (named and (joined_by_of or relation in {"compound", "amod"}))

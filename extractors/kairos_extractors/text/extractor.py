@@ -22,6 +22,7 @@ from kairos_extractors.text.reading import Reading, read
 from kairos_extractors.text.relations import find_relations
 from kairos_extractors.text.segmentation import Segments, segment
 from kairos_extractors.text.times import find_times
+from kairos_extractors.text.translation import SecondReading, second_reading
 from kairos_extractors.text.triggers import Trigger, find_triggers, make_triggers
 from kairos_kg.encoders.tagger import Tagger, tagger_fingerprint
 from kairos_kg.model.errors import InputError
@@ -107,6 +108,22 @@ class _MultilingualExtractor(TextExtractor):
 
     _setting = "KAIROS_MULTILINGUAL_TAGGER"
     _shipped = MULTILINGUAL_WEIGHTS
+
+    @cached_property
+    def fingerprint(self) -> str:
+        native = super().fingerprint
+        return fingerprint(native, self._second.fingerprint) if self._second else native
+
+    def extract(self, document: Document, triggers: Sequence[Span] | None = None) -> Evidence:
+        """With what a translation adds, if $KAIROS_TRANSLATE asks for one."""
+        native = super().extract(document, triggers)
+        if not self._second or triggers is not None or not native.sentences:
+            return native
+        return self._second.added_to(native, self.tagger)
+
+    @cached_property
+    def _second(self) -> SecondReading | None:
+        return second_reading(self.language, TextExtractor)
 
     @cached_property
     def _senses(self) -> Senses:

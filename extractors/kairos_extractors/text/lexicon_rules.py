@@ -128,7 +128,10 @@ def _placed(reading: Reading, trigger: Trigger, pattern: Pattern) -> list[int]:
         return [word for word in below(*_PHRASES) if preposition in _prepositions(reading, word)]
 
     def in_case(case: str) -> list[int]:
-        bare = (word for word in below(*_PHRASES) if not _prepositions(reading, word))
+        # Only a genitive hangs on a noun, but the parse of an unknown verb may say otherwise.
+        nouns = below("obj") if case != "gen" else ()
+        strays = (word for noun in nouns for word in reading.dependents(noun, *_PHRASES))
+        bare = (w for w in (*below(*_PHRASES), *strays) if not _prepositions(reading, w))
         return [word for word in bare if reading.cases[word] == case]
 
     if pattern.preposition:

@@ -42,6 +42,8 @@ _FRAMING = _lemmas(
     "involve know let look make mean mention need note occur quote remain report result say see "
     "seem show speak start state statement suggest tell think try understand use want write"
 )
+_SPREADING = _lemmas("blaze epidemic fire flame leak outbreak spill spread wildfire")
+_NEAR = 8
 _ASPECTUAL = [["break", "out"], ["go", "on"], ["take", "place"], ["turn", "out"], ["point", "out"]]
 _COMPLEMENTS = frozenset({"obj", "obl", "nmod", "xcomp", "ccomp", "advcl", "acl", "compound"})
 _NOUNS = frozenset({"NOUN", "PROPN"})
@@ -177,6 +179,13 @@ def _is_generic(reading: Reading, head: int, cues: Set[str]) -> bool:
     )
 
 
+def _is_containment(reading: Reading, head: int) -> bool:
+    """Crews contain a fire, but a tank only contains oil."""
+    sentence = reading.sentence(head)
+    near = reading.lemmas[max(sentence.start, head - _NEAR) : min(sentence.stop, head + _NEAR)]
+    return reading.lemmas[head] == "contain" and not _SPREADING.isdisjoint(near)
+
+
 def salience(reading: Reading, trigger: Trigger, roleset: str) -> float:
     """High for something that happens; low for speech, states and words that frame other events."""
     head = trigger.head
@@ -187,6 +196,7 @@ def salience(reading: Reading, trigger: Trigger, roleset: str) -> float:
     score = max(happening * (0.3 + 0.7 * in_news), newsworthy**0.25)
     framing = trigger.predicate == head and reading.lemmas[head] in _FRAMING
     framing = framing and (len(trigger.words) == 1 or reading.lemmas[head] in {"be", "have"})
+    framing = framing and not _is_containment(reading, head)
     # "A suspected gunman" and "a leading role" describe; they do not report.
     describing = reading.relations[head] == "amod" and newsworthy < 0.5
     aspectual = [reading.lemmas[word] for word in trigger.words] in _ASPECTUAL or (

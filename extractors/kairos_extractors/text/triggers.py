@@ -13,7 +13,7 @@ from kairos_kg.encoders.tagger_input import Floats
 
 LIGHT_VERBS = frozenset({"be", "become", "do", "get", "give", "have", "keep", "make", "take"})
 _FUNCTION_WORDS = frozenset({"ADP", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"})
-_NO_EVENTS = frozenset({"organization", "person", "place"})
+_NO_EVENTS = frozenset({"object", "organization", "person", "place", "substance"})
 _LONGEST_GAP = 6
 _NEWSWORTHY = 0.2
 _IN_NEWS = 0.9
@@ -79,11 +79,12 @@ def _in_whole_phrases(reading: Reading, groups: Iterable[list[int]]) -> Iterable
 
 
 def _may_name_event(reading: Reading, word: int) -> bool:
-    """Not if the dictionary of its language has it for a small word, a person or a place."""
+    """Not if its dictionary has it for a small word, a person, a place or a thing."""
     own, lemma = reading.foreign[word], reading.lemmas[word]
     thing = own.pos == "NOUN" and lemma not in reading.tagger.spec.senses
     classes = {own.named} if own.named else classes_named(lemma) if thing else set()
-    return own.kind not in {Kind.SMALL, Kind.ABSORBED} and not classes & _NO_EVENTS
+    is_no_event = "event" not in classes and bool(classes & _NO_EVENTS)
+    return own.kind not in {Kind.SMALL, Kind.ABSORBED} and not is_no_event
 
 
 def _owner(reading: Reading, groups: Sequence[list[int]], word: int, kind: str) -> list[int] | None:
@@ -109,6 +110,8 @@ def _is_full_verb(reading: Reading, word: int) -> bool:
 def _can_open(reading: Reading, word: int) -> bool:
     if len(reading.phrase(word)) > 1:
         return True
+    if [*reading.lemmas[max(word - 2, 0) : word + 1]] == ["state", "of", "emergency"]:
+        return False  # it names a measure, and no emergency of its own
     return reading.pos[word] not in _FUNCTION_WORDS and any(map(str.isalpha, reading.words[word]))
 
 

@@ -26,7 +26,7 @@ from kairos_kg.fusion.coreference.conflicts import (
 )
 from kairos_kg.fusion.coreference.features import Rows, profiles
 from kairos_kg.fusion.coreference.scorer import Scorer
-from kairos_kg.fusion.coreference.wording import common_wording
+from kairos_kg.fusion.coreference.wording import common_wording, retellings
 from kairos_kg.fusion.sources import CaseMention, Cluster
 from kairos_kg.model.evidence import LinkKind
 from kairos_kg.model.typed_mentions import TypedMention
@@ -65,6 +65,7 @@ def cluster_mentions(
     if not mentions:
         return []
     known = profiles(mentions, encoder, cache, common_wording(mentions, typed) if typed else {})
+    retold = retellings(mentions, typed) if typed else None
     facts = particulars(mentions, background)
     row = {mention.iri: number for number, mention in enumerate(mentions)}
     together, apart = (
@@ -75,6 +76,8 @@ def cluster_mentions(
 
     def affinities(pool: Rows) -> Vectors:
         found = scorer.chances(known, pool)
+        if retold:
+            found = np.maximum(found, retold.chances(pool))
         for unlike in (other_kinds, other_labels, other_places, other_counts, other_categories):
             found[unlike(facts, pool)] = _UNLIKE
         found[other_days(facts, pool)] = _OTHER_DAY

@@ -168,3 +168,50 @@ def test_three_languages_share_one_model(extractors):
 def test_another_language_is_refused_by_name():
     with pytest.raises(ValueError, match='en, es, ru, uk, and not in "fr"'):
         extractor_for("fr")
+
+
+def chains_of(evidence):
+    chains = {}
+    for entity in evidence.entities:
+        chains.setdefault(entity.chain, []).append(entity.head.of(evidence.document.text))
+    return list(chains.values())
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        (
+            "ru",
+            "Пилот Андрей Коваленко выжил. Полиция задержала мэра Харькова Игоря Терехова.",
+            [["Пилот", "Андрей Коваленко"], ["мэра", "Игоря Терехова"], ["Харькова"]],
+        ),
+        (
+            "es",
+            "El presidente Pedro Castillo dimitió. El alcalde, Luis Ortega, condenó el ataque.",
+            [["presidente", "Pedro Castillo"], ["alcalde", "Luis Ortega"]],
+        ),
+        ("ru", "Полиция задержала адвоката Навального.", [["адвоката"]]),
+    ],
+)
+def test_name_after_a_title_is_that_person(extract, code, text, expected):
+    chains = chains_of(extract(code, text))
+    assert [chain for chain in expected if chain not in chains] == []
+
+
+def test_english_chain_never_holds_two_peoples_names(extract):
+    text = "The pilot, Andriy Kovalenko, died. President Volodymyr Zelensky declared mourning."
+    assert not any(
+        "Kovalenko" in words and "Zelensky" in words
+        for words in map(" ".join, chains_of(extract("en", text)))
+    )
+
+
+def test_person_marked_with_a_is_the_object(extract, roles):
+    evidence = extract("es", "La policía detuvo el martes a dos sospechosos.")
+    assert ("ARG1", "sospechosos") in roles(evidence, "detuvo")
+    assert rendered(evidence) == "The police arrested on Tuesday two suspects."
+
+
+def test_thing_is_no_event(extract):
+    text = "Карети швидкої допомоги евакуювали поранених з-під завалів."
+    assert [event.span.of(text) for event in extract("uk", text).events] == ["евакуювали"]

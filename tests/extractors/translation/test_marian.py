@@ -57,7 +57,9 @@ def marian(tmp_path_factory):
         )  # fmt: skip
         torch.manual_seed(0)
         model = MarianMTModel(config)
-        batch = tokenizer([*PAIRS], text_target=[*PAIRS.values()], padding=True, return_tensors="pt")
+        batch = tokenizer(
+            [*PAIRS], text_target=[*PAIRS.values()], padding=True, return_tensors="pt"
+        )
         batch["labels"][batch["labels"] == pad] = -100
         optimiser = torch.optim.Adam(model.parameters(), 0.01)
         for _ in range(120):

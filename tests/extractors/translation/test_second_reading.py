@@ -63,7 +63,9 @@ def place(evidence, words):
 def test_words_are_linked_across_a_change_of_order(read, extractors):
     native, _ = read("ru", RUSSIAN)
     parallel = translated(native, "ru", RUSSIAN.__getitem__, extractors["ru"].tagger)
-    pairs = {(parallel.english.words[e], parallel.source.words[s]) for e, s in parallel.links.items()}
+    pairs = {
+        (parallel.english.words[e], parallel.source.words[s]) for e, s in parallel.links.items()
+    }
     assert pairs >= {
         ("killed", "погибли"),
         ("people", "человек"),

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Set
 from functools import lru_cache
 
-from kairos_extractors.text.entity_types import entity_class
 from kairos_extractors.text.foreign.lookup import is_shouted
-from kairos_extractors.text.foreign.voice import fronted_object
+from kairos_extractors.text.foreign.voice import fronted_object, is_marked_object
 from kairos_extractors.text.foreign.word import FINITE, MODIFIERS, NOMINAL, VERBAL, Kind, Word
 from kairos_extractors.text.language import fold, knowledge_of
 from kairos_extractors.text.reading import Reading
@@ -30,7 +29,6 @@ _REACH = 4
 _VOWEL_SOUND = re.compile("(?i)[aio]|e(?!u)|u(?![nst][aeiu])|hour|hon")
 _GROUPED, _DECIMAL = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"), re.compile(r"\d+,\d\d?")
 _NUMBER_MARKS = str.maketrans(".,", ",.")
-_TO = frozenset({"belong", "come", "explain", "go", "respond", "return", "say", "speak", "state"})
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 
 
@@ -151,6 +149,8 @@ class _Sentence:
             return ""
         if before and word.english == "from" and (before.english in _NOBODY or before.pos == "NUM"):
             return "of" if before.english.isalpha() else "from"
+        if after and word.english == "under" and after.named == "place" and word.governs:
+            return "near"
         if after and word.english == "still" and after.pos == "NUM":
             return "another"
         if word.english in {"to", "to the"} and self._marks_object(place):
@@ -161,14 +161,16 @@ class _Sentence:
 
     def _marks_object(self, place: int) -> bool:
         """Spanish marks a person who is the object: "detuvo a dos hombres"."""
-        verb, noun = self._near(place, -1, {"ADV"}), self._near(place, 1, MODIFIERS | {"ADV"})
-        if not (self._language.marks_people and verb and noun and noun.pos in NOMINAL):
+        before, noun = self._near(place, -1, {"ADV"}), self._near(place, 1, MODIFIERS | {"ADV"})
+        if not (before and noun and noun.pos in NOMINAL):
             return False
         head = noun.phrase.start
-        mentioned = head in self._heads and self._reading.pos[head] in NOMINAL
-        animate = mentioned and entity_class(self._reading, head)[0] in {"person", "organization"}
-        direct = self._reading.relations[head] == "obj" or (animate and verb.english not in _TO)
-        return verb.pos == "VERB" and direct
+        verb = before.phrase.start if before.pos == "VERB" else self._reading.parents[head]
+        if before.pos != "VERB" and "obj" in map(
+            self._reading.relations.__getitem__, range(verb, place)
+        ):
+            return False
+        return verb < place and is_marked_object(self._reading, verb, head)
 
     def _is_within_name(self, place: int) -> bool:
         """As in "Juan de la Cruz", but not "Pedro Ruiz de España"."""

@@ -1,8 +1,10 @@
 """Corrects the tagger's parse and entity classes where the dictionary knows better."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from kairos_extractors.text.entity_types import classes_named
+from kairos_extractors.text.foreign.titles import title_of
 from kairos_extractors.text.foreign.word import FINITE, VERBAL, Kind, Word
 from kairos_extractors.text.reading import Reading
 from kairos_kg.encoders.tagger_input import SENTENCE_WORDS, Floats
@@ -28,6 +30,42 @@ def repair(reading: Reading) -> None:
         elif word.pos in {"NOUN", "PROPN"}:
             known = {word.named} if word.named else classes_named(reading.lemmas[place])
             _favour(reading, place, known if word.named or word.pos == "NOUN" else set())
+    for place, word in enumerate(reading.foreign):
+        within = (
+            reading.relations[place] == "flat" and reading.pos[reading.parents[place]] == "PROPN"
+        )
+        if (word.kind, word.pos) == (Kind.NAME, "PROPN") and not within:
+            _keep_name(reading, place)
+
+
+def _keep_name(reading: Reading, place: int) -> None:
+    """A name after a title is a mention of its own, and so is a known one in any phrase."""
+    word, parent = reading.foreign[place], reading.parents[place]
+    rest = range(place + 1, reading.sentence(place).stop)
+    parts = takewhile(lambda w: (reading.parents[w], reading.relations[w]) == (place, "flat"), rest)
+    name = range(word.phrase.start, max(parts, default=place) + 1)
+    if (title := title_of(reading, name)) is not None:
+        if reading.parents[title] in name:
+            reading.parents[title] = title if parent == place else parent
+            reading.relations[title] = reading.relations[place]
+        reading.parents[place], reading.relations[place] = title, "appos"
+        if title not in (extent := reading.extents[title]) or extent == name:
+            reading.extents[title] = range(title, name.stop)
+        reading.extents[place] = name
+        for each in (title, place):
+            _make_mention(reading, each, "person")
+    elif word.famous and _chance_of_none(reading, "entity")[place] > 0.5:
+        reading.extents[place] = name
+        _make_mention(reading, place, word.named)
+    if word.famous and reading.relations[place] in {"appos", "flat"}:
+        is_person = "person" in classes_named(reading.lemmas[parent])
+        reading.relations[place] = "nmod" if is_person else reading.relations[place]
+
+
+def _make_mention(reading: Reading, place: int, kind: str) -> None:
+    row = reading.outputs["entity"][place]
+    row[:] = 0
+    row[reading.tagger.spec.words.labels["entity"].index(kind)] = 1
 
 
 def _is_no_mention(word: Word) -> bool:

@@ -6,14 +6,17 @@ from dataclasses import replace
 from kairos_extractors.text.entity_types import entity_class
 from kairos_extractors.text.foreign.word import FINITE, MODIFIERS, NOMINAL, Kind
 from kairos_extractors.text.frames import Phrase
+from kairos_extractors.text.language import knowledge_of
 from kairos_extractors.text.reading import Reading
 from kairos_extractors.text.triggers import Trigger
 
 _NOUN_PHRASE = NOMINAL | MODIFIERS | {"PRON"}
 _NO_PASSIVE = frozenset({"be", "become", "come", "go", "have", "happen", "last", "remain"})
+_ANIMATE = frozenset({"organization", "person"})
 _REFLEXIVE = ("ся", "сь")
 _SWAPPED = {"ARG0": "ARG1", "ARG1": "ARG0"}
 _LONGEST_OBJECT = 8
+_TO = frozenset({"belong", "come", "explain", "go", "respond", "return", "say", "speak", "state"})
 
 
 def fronted_object(reading: Reading, verb: int) -> range:
@@ -38,7 +41,20 @@ def fronted_object(reading: Reading, verb: int) -> range:
     # A name that the analyser only guessed at may well be a nominative.
     sure = "acc" in words[start].cases and "nom" not in words[start].cases
     known = words[start].analysis.known and words[start].pos != "DET"
-    return phrase if sure and known and not timely else range(0)
+    # A verb with a counted object after it has no second one, whatever the analyser says.
+    after = verb + 1 in reading.sentence(verb) and words[verb + 1].pos == "NUM"
+    counted = after and not word.analysis.plural
+    return phrase if sure and known and not timely and not counted else range(0)
+
+
+def is_marked_object(reading: Reading, verb: int, noun: int) -> bool:
+    """Whether "a" before a noun marks it as the verb's object: "detuvo a dos hombres"."""
+    if not knowledge_of(reading.language).marks_people or reading.pos[verb] != "VERB":
+        return False
+    animate = reading.pos[noun] in NOMINAL and entity_class(reading, noun)[0] in _ANIMATE
+    return reading.relations[noun] == "obj" or (
+        animate and reading.foreign[verb].english not in _TO
+    )
 
 
 def with_roles_by_case(reading: Reading, trigger: Trigger, found: Sequence[Phrase]) -> list[Phrase]:
@@ -53,7 +69,16 @@ def with_roles_by_case(reading: Reading, trigger: Trigger, found: Sequence[Phras
             phrase.label == "ARG1" and passive and bare and reading.cases[top] == "ins"
         ):
             return [replace(each, label=_SWAPPED.get(each.label, each.label)) for each in phrases]
-    return phrases
+    if any(phrase.label == "ARG1" for phrase in phrases):
+        return phrases
+    return [
+        replace(phrase, label="ARG1")
+        if phrase.label == "ARG2"
+        and reading.foreign[phrase.words[0]].english in {"to", "to the"}
+        and is_marked_object(reading, trigger.head, reading.top(phrase.words))
+        else phrase
+        for phrase in phrases
+    ]
 
 
 def _without_trigger(

@@ -26,8 +26,11 @@ _WORD = re.compile(r"\w+")
 
 def align(
     tagger: Tagger, source: Sequence[str], glossed: Sequence[str], english: Sequence[str]
-) -> Links:
-    """`glossed` is the native reading's English for each word of the source."""
+) -> tuple[Links, float]:
+    """The links, and how well the translation's longer words are matched on average.
+
+    `glossed` is the native reading's English for each word of the source.
+    """
     scores = _vectors(tagger, english) @ _vectors(tagger, source).T
     known = [_stems(f"{word} {gloss}") for word, gloss in zip(source, glossed, strict=True)]
     alike = [[bool(stems & own) for own in known] for stems in map(_stems, english)]
@@ -35,7 +38,9 @@ def align(
     scores += _SPELLING * np.array(alike) - _ORDER * np.abs(rows[:, None] - columns)
     scores[_are_words(english)[:, None] != _are_words(source)] = -1
     links = _mutual(scores)
-    return dict(sorted((links | _compounds(scores, links)).items()))
+    counted = [n for n, word in enumerate(english) if len(word) > 3] or list(range(len(english)))
+    likeness = float(scores[counted].max(1).mean())
+    return dict(sorted((links | _compounds(scores, links)).items())), likeness
 
 
 def _vectors(tagger: Tagger, words: Sequence[str]) -> Floats:

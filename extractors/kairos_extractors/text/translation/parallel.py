@@ -12,7 +12,7 @@ from kairos_kg.model.progress import progress
 
 _LONGEST = 80  # words; opus-mt leaves out much of anything longer
 _PAUSES = frozenset({",", ";", ":", "—"})
-_FAITHFUL = 0.5
+_FAITHFUL = 0.65  # true translations score above 0.8, and those of other sentences below 0.6
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Parallel:
             yield run
 
     def _parted(self, first: int, second: int) -> bool:
-        """A particle does not part a phrase, since it is often linked to the wrong "of" or "the"."""
+        """A particle does not part a phrase, as it is often linked to the wrong "of" or "the"."""
         if self.source.sentence_of(first) != self.source.sentence_of(second):
             return True
         between = range(first + 1, second)
@@ -87,8 +87,8 @@ def translated(
         if not own.words:
             continue
         glossed = [native.english(Span(*source.offsets[word])) for word in part]
-        found = align(tagger, source.words[part.start : part.stop], glossed, own.words)
-        if _coverage(found, own.words) < _FAITHFUL:
+        found, likeness = align(tagger, source.words[part.start : part.stop], glossed, own.words)
+        if likeness < _FAITHFUL:
             continue
         # The extractor tells a headline or a dateline by its standing alone.
         runs_on = text.endswith(".") and "\n" not in original[source.span(kept[-1])[1] : start]
@@ -118,9 +118,3 @@ def _parts(source: Segments) -> Iterator[range]:
             part, rest = rest[:size], rest[size:]
             if any(letter.isalpha() for word in part for letter in source.words[word]):
                 yield part
-
-
-def _coverage(links: Links, english: Sequence[str]) -> float:
-    """The share of the translation's longer words, or else of all, that are linked."""
-    counted = [n for n, word in enumerate(english) if len(word) > 3] or range(len(english))
-    return sum(word in links for word in counted) / len(counted)
