@@ -32,6 +32,13 @@ def is_semlink(path: Path) -> bool:
     return bool(_OPENING.match(_opening(head)))
 
 
+def semlink_files(folder: Path) -> list[Path]:
+    """The mappings in a copy of SemLink's repository, whose other files are no documents."""
+    mappings = [each for each in sorted(folder.glob("instances/*.json")) if is_semlink(each)]
+    roles = sorted(folder.glob("other_resources/*.txt")) if mappings else []
+    return [*mappings, *filter(is_semlink, roles)]
+
+
 def _opening(data: bytes) -> str:
     return data[:_HEAD].decode(json.detect_encoding(data), "replace")
 

@@ -101,6 +101,12 @@ class Clause:
         return joined(self.subject.text, self.predicate)
 
     @property
+    def perfect(self) -> str:
+        """The statement as it follows "had"."""
+        verb = f"been {self.verb}" if self.auxiliary else forms(self.lemma, "VBN")[0]
+        return joined(self.subject.text, verb, self.rest())
+
+    @property
     def gerund(self) -> str:
         """As in "after being injured" and "after spotting smoke"."""
         verb = f"being {self.verb}" if self.is_passive else forms(self.lemma, "VBG")[0]

@@ -6,11 +6,11 @@ from itertools import permutations
 
 from kairos_kg.model.evidence import EntityMention, Form
 from kairos_kg.model.parts import slot_of
-from kairos_kg.model.questions import Basis, Question, Support
+from kairos_kg.model.questions import Basis, Question
 from kairos_kg.questions import words
 from kairos_kg.questions.clauses import Clause, Part, part_of
 from kairos_kg.questions.passages import Text, is_animate, kinds
-from kairos_kg.questions.tellings import Story, Telling
+from kairos_kg.questions.tellings import Story, Telling, joining
 
 _MOST_TELLINGS = 8
 _LONGEST_RELATIVE = 8
@@ -30,19 +30,6 @@ def coreference_questions(story: Story) -> Iterator[Question]:
         for one, other in permutations([t for t in tellings if t.is_plain][:_MOST_TELLINGS], 2):
             yield from _of_one_event(one, other)
     yield from _of_one_subject(story)
-
-
-def _question(
-    wording: str, answer: str, score: float, tellings: list[Telling], *more: Support
-) -> Question:
-    return Question(
-        name=wording,
-        answer=answer,
-        basis=Basis.COREFERENCE,
-        score=score * min(each.confidence for each in tellings),
-        about=tuple(each.event.iri for each in tellings),
-        evidence=(*(each.support for each in tellings), *more),
-    )
 
 
 def _asking(clause: Clause, part: Part, word: str) -> str:
@@ -72,10 +59,15 @@ def _of_anaphors(telling: Telling, clause: Clause) -> Iterator[Question]:
         else:
             continue
         if wording:
-            score = part.confidence * meant.confidence
             full = text.fullest(meant)
-            sentences = text.support(meant.span), text.support(full.span)
-            yield _question(wording, text.name(full), score, [telling], *sentences)
+            yield Question(
+                name=wording,
+                answer=text.name(full),
+                basis=Basis.COREFERENCE,
+                score=part.confidence * meant.confidence * telling.confidence,
+                about=(telling.event.iri,),
+                evidence=(telling.support, text.support(meant.span), text.support(full.span)),
+            )
 
 
 def _fuller(text: Text, part: Part, mention: EntityMention) -> EntityMention | None:
@@ -113,6 +105,10 @@ def _of_one_event(one: Telling, other: Telling) -> Iterator[Question]:
     clause = one.clause
     if clause and other.clause and clause.subject.slot == other.clause.subject.slot:
         return  # either it has the same subject and says it all, or it may be another event
+    # With a patient of its own, the other mention would say it all, or be of another event.
+    is_same_verb = one.mention.roleset == other.mention.roleset and all(
+        each.inferred or slot_of(each.name) != "A1" for each in other.mention.arguments
+    )
     filled = {slot_of(each.name) for each in one.mention.arguments if not each.inferred}
     for argument in other.mention.arguments:
         part = None if argument.inferred else part_of(other.text, argument)
@@ -123,12 +119,11 @@ def _of_one_event(one: Telling, other: Telling) -> Iterator[Question]:
             wording = "" if word == "Where" and clause.names_a_place else clause.asking(word)
         elif word and one.occasion:
             wording = f"{word} did {one.occasion} take place?"
-        elif part.slot == "A0" and part.meant and one.mention.roleset == other.mention.roleset:
-            is_open = clause and clause.is_passive
-            wording = clause.asking_agent(_pronoun_for(part.meant)) if clause and is_open else ""
-            answer = part.bare
+        elif part.slot == "A0" and part.meant and clause and clause.is_passive and is_same_verb:
+            wording, answer = clause.asking_agent(_pronoun_for(part.meant)), part.bare
         if wording:
-            yield _question(wording, answer, _ONE_EVENT * part.confidence, [one, other])
+            score = _ONE_EVENT * part.confidence
+            yield joining(wording, answer, Basis.COREFERENCE, score, one, other)
 
 
 def _of_one_subject(story: Story) -> Iterator[Question]:
@@ -143,7 +138,8 @@ def _of_one_subject(story: Story) -> Iterator[Question]:
                 is_object = part.slot == "A1" and part.meant and not part.preposition
                 if word := _pronoun_for(part.meant) if is_object else _circumstance(part):
                     wording = clause.about(description).asking(word, part)
-                    yield _question(wording, part.text, _BRIDGE * part.confidence, [telling, first])
+                    score = _BRIDGE * part.confidence
+                    yield joining(wording, part.text, Basis.COREFERENCE, score, telling, first)
         if described := _described(telling.text, clause):
             told[identity] = telling, clause.subject, described
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from kairos_kg.model.evidence import EntityMention, Evidence, Form, Span
+from kairos_kg.model.evidence import EntityMention, EventMention, Evidence, Form, Span
 from kairos_kg.model.questions import Support
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.questions import words
@@ -41,6 +41,13 @@ class Text:
     @cached_property
     def sentences(self) -> list[Span]:
         return sorted({*self.evidence.sentences, *(e.sentence for e in self.evidence.events)})
+
+    @cached_property
+    def events_by_sentence(self) -> dict[Span, list[EventMention]]:
+        found = defaultdict(list)
+        for event in self.evidence.events:
+            found[event.sentence].append(event)
+        return found
 
     def number_of(self, span: Span) -> int:
         """Which sentence a span begins in."""
@@ -87,7 +94,10 @@ class Text:
         pronoun, found = self.words(mention.span).lower(), next(iter(self.earlier(mention)), None)
         if not found or pronoun not in words.PRONOUNS:
             return None
-        near = self.number_of(mention.span) - self.number_of(found.span) <= _SENTENCES_BACK
+        sentence = self.number_of(found.span)
+        beside = (e for e in self.earlier(mention) if self.number_of(e.span) == sentence)
+        found = next((each for each in beside if each.form is Form.NAME), found)
+        near = self.number_of(mention.span) - sentence <= _SENTENCES_BACK
         number = self.is_plural(found) == (pronoun not in words.SINGULAR_PRONOUNS)
         kind = pronoun in ("they", "them") or (pronoun == "it") != ("person" in kinds(found))
         return found if near and number and kind else None

@@ -9,14 +9,16 @@ from kairos_kg.model.graph import GraphG
 from kairos_kg.model.inference import Inference
 from kairos_kg.model.instantiation import Instantiation
 from kairos_kg.model.names import mint
-from kairos_kg.model.questions import Question, Questions
+from kairos_kg.model.questions import Basis, Question, Questions
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.questions.coreference import coreference_questions
 from kairos_kg.questions.gaps import role_questions, step_questions
 from kairos_kg.questions.links import link_questions
+from kairos_kg.questions.order import order_questions
 from kairos_kg.questions.tellings import Story
 from kairos_kg.questions.words import content
 
+_ANSWERED = (coreference_questions, link_questions, order_questions)
 _LONGEST_QUESTION = 22
 # A sentence that has the answer and this share of the question's words answers it alone.
 _ENOUGH = 2 / 3
@@ -30,7 +32,7 @@ def ask(
 ) -> Questions:
     story = Story(graph, documents)
     sentences = _Sentences(story)
-    candidates = _distinct([*coreference_questions(story), *link_questions(story)])
+    candidates = _distinct([q for made in _ANSWERED for q in made(story)])
     answered = (each for each in candidates if _is_fit(each) and not sentences.answer(each))
     gaps = _distinct([*step_questions(story, found, inference), *role_questions(story, found)])
     questions = (*_ranked(answered), *_ranked(gaps))
@@ -40,7 +42,9 @@ def ask(
 def _is_fit(question: Question) -> bool:
     """It is short, rests on two different sentences, and does not give its answer away."""
     asked, answer = content(question.name), content(question.answer)
-    is_told = 2 * len(answer & asked) > len(answer) or not answer
+    # What happened next is told of someone whom the question names, so only its verb need be new.
+    needed = 1 if question.basis is Basis.ORDER else max(1, len(answer) / 2)
+    is_told = len(answer - asked) < needed
     sentences = {" ".join(each.text.split()) for each in question.evidence}
     is_sized = len(asked) > 1 and len(question.name.split()) <= _LONGEST_QUESTION
     return len(sentences) > 1 and is_sized and not is_told

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from kairos_kg.model.evidence import EventMention, Evidence, Form
 from kairos_kg.model.graph import Event, GraphG
-from kairos_kg.model.questions import Support
+from kairos_kg.model.questions import Basis, Question, Support
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.questions import words
 from kairos_kg.questions.clauses import Clause, Part, clause_of
@@ -63,6 +63,20 @@ class Telling:
     @property
     def confidence(self) -> float:
         return self.mention.confidence * (0.5 + 0.5 * self.mention.salience)
+
+
+def joining(
+    wording: str, answer: str, basis: Basis, score: float, asked: Telling, other: Telling
+) -> Question:
+    """A question that one telling words and another answers."""
+    return Question(
+        name=wording,
+        answer=answer,
+        basis=basis,
+        score=score * min(asked.confidence, other.confidence),
+        about=(asked.event.iri, other.event.iri),
+        evidence=(asked.support, other.support),
+    )
 
 
 class Story:
