@@ -13,6 +13,7 @@ from kairos_kg.model.errors import InputError
 
 MAX_BYTES = 128 * 2**20
 MAX_DEPTH = 100
+MAX_VALUES = 10_000_000  # an empty object is 3 bytes in a file, and 72 in memory
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _LENIENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
@@ -52,6 +53,9 @@ def plain_json(text: str) -> str:
 
 def parse_json(text: str, file: str | Path) -> list[Any]:
     """Every JSON value in a text: one for an ordinary file, and several for JSON Lines."""
+    if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES:
+        cause = f"has more commas and opening brackets than the limit of {MAX_VALUES:,}; split it"
+        raise InputError(file, cause)
     try:
         try:
             values = _values(text)

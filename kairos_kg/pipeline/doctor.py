@@ -41,9 +41,10 @@ def _store(store: Store) -> Iterator[Check]:
             return
         held = consult(store, census)
     except (KairosError, OSError, RuntimeError) as error:  # RocksDB's, for a damaged file
-        cause = str(error).removeprefix(f"{store.address}: ").removesuffix(" Nothing was changed.")
-        remedy = "start the server, or mend the URL" if store.remote else "restore a backup"
-        yield check(store.address, WRONG, cause, cause.partition("; ")[2] or remedy)
+        cause = str(error).removeprefix(f"{store.address}: ").removesuffix(". Nothing was changed.")
+        usual = "start the server, or mend the URL" if store.remote else "restore a backup"
+        found, _, remedy = cause.partition("; ")
+        yield check(store.address, WRONG, found, remedy or usual)
         return
     sizes = map(counted, (held.cases, held.graphs, held.quads), ("case", "graph", "quad"))
     yield check(store.address, OK, f"format {FORMAT_VERSION}, {', '.join(sizes)}")
@@ -139,7 +140,7 @@ def _some(noun: str, names: Iterable[str]) -> str:
 
 
 def _size(folder: Path) -> int:
-    """Files that snapshots share by hard links count once, and one that goes meanwhile not at all."""
+    """A file that snapshots share counts once, and one that goes meanwhile not at all."""
     sizes = {}
     for parent, _, names in os.walk(folder):
         for name in names:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -87,3 +88,20 @@ def test_someone_elses_folder_is_not_made_a_store(tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
     with pytest.raises(StoreError, match="holds other files and is not a store"):
         current(EmbeddedStore(tmp_path))
+
+
+def test_reader_sweeps_what_a_writer_that_was_killed_after_its_commit_left(store):
+    store.commit(changes(store, a="1"))
+    (store.folder / "snapshots" / "0").mkdir()
+    assert (current(store), snapshots(store)) == ({"a": "1"}, 1)
+
+
+def test_store_that_lost_its_pointer_is_not_taken_for_a_new_one(store):
+    for text in "12":
+        store.commit(changes(store, a=text))
+    pending = changes(store, b="new")
+    (store.folder / "CURRENT").unlink()
+    with pytest.raises(StoreError, match="CURRENT is missing; write") as refusal:
+        store.commit(pending)
+    (store.folder / "CURRENT").write_text(re.search("{.*}", str(refusal.value))[0])
+    assert current(store) == {"a": "2"}

@@ -1,6 +1,7 @@
 """Schema files on disk: which ones a folder holds, and the subschemas that they refer to."""
 
 import json
+import os
 from pathlib import Path
 
 from kairos_kg.formats.files import json_text, read_bytes
@@ -85,7 +86,7 @@ class SchemaFiles:
         path = chain[-1].parent / step.subschema.replace("\\", "/").replace("\0", "")
         if not path.resolve().is_relative_to(chain[0].parent.resolve()):
             raise refuse("which is outside the library's folder")
-        if not path.is_file():
+        if not os.path.isfile(path):  # noqa: PTH113 - pathlib raises for a name that is too long
             raise refuse("which does not exist")
         if path.resolve() in [each.resolve() for each in chain]:
             raise refuse("in a cycle: " + " → ".join(each.name for each in (*chain, path)))
