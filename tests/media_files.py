@@ -53,6 +53,8 @@ def write_recording(
                 video.set_display_rotation(rotation)
         if sound is not None:
             audio = file.add_stream(_SOUND_CODECS.get(path.suffix, "aac"), RATE, layout="mono")
+            if audio.name == "aac":  # its default coder never finishes on some synthetic speech
+                audio.cctx.options = {"aac_coder": "fast"}
         if cues:
             track = file.add_mux_stream("subrip")
             track.time_base = Fraction(1, 1000)
