@@ -9,7 +9,7 @@ from kairos_kg.formats.rdf import SYNTAXES
 from kairos_kg.formats.reference_graph import sample_of
 from kairos_kg.formats.sdf.document import read_sdf
 from kairos_kg.formats.sdf.folders import SUFFIXES, schema_files
-from kairos_kg.formats.semlink import is_semlink
+from kairos_kg.formats.semlink import is_semlink, semlink_files
 from kairos_kg.formats.xpo import is_overlay, type_document
 from kairos_kg.intake.rdf_files import Holding, rdf_holding
 from kairos_kg.model.errors import InputError, KairosError
@@ -32,6 +32,8 @@ class Sorted:
         if not path.is_dir():
             for kind in self._kinds(path):
                 kind.append(path)
+        elif mappings := semlink_files(path):
+            self.frames += mappings
         elif not (files := schema_files(path)):
             self.cases.append(path)
         elif any(self._kind(file) is self.schemas for file in files):
