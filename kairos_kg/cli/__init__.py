@@ -1,8 +1,10 @@
 """The `kairos` command: thin callers of `KnowledgeBase`."""
 
+import errno
 import gc
 import importlib
 import logging
+import os
 import signal
 import sys
 from typing import Any
@@ -44,9 +46,18 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
         except KairosError as error:
             click.echo(f"error: {error}", err=True)
+            ctx.exit(1)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            target = error.filename or "the output"
+            click.echo(f"error: cannot write {target}: {error.strerror}", err=True)
+            sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115 - or exiting tries again
             ctx.exit(1)
 
 
