@@ -47,7 +47,9 @@ def report(name: str, tally: Counter[str]) -> None:
         ("alarms true", "true", "alarms"),
         (f"cases with every account in the first {FIRST} hypotheses", "held", "disputed"),
     ):
-        print(f"  {label}: {tally[part]} of {tally[whole]} ({tally[part] / (tally[whole] or 1):.0%})")
+        print(
+            f"  {label}: {tally[part]} of {tally[whole]} ({tally[part] / (tally[whole] or 1):.0%})"
+        )
 
 
 def main() -> None:
@@ -61,7 +63,9 @@ def main() -> None:
     for folder in folders:
         cases = read_cases(folder)
         if given.check:
-            print(f"{folder}: {len(cases)} cases, {sum(len(c.planted) for c in cases)} disagreements")
+            print(
+                f"{folder}: {len(cases)} cases, {sum(len(c.planted) for c in cases)} disagreements"
+            )
             continue
         with tempfile.TemporaryDirectory() as scratch:
             tally = measure(cases, Path(scratch), Path(scratch, "kairos.store"), given.verbose)

@@ -61,7 +61,9 @@ def _add(line: str, number: int, entries: dict[str, EntryPoint], frames: list[Fr
     elif found := _FRAME.fullmatch(line):
         kinds = _items(found[2])
         if len(frames) == MAX_FRAMES:
-            raise ValueError(f"there are more frames than the limit of {MAX_FRAMES}; split the need")
+            raise ValueError(
+                f"there are more frames than the limit of {MAX_FRAMES}; split the need"
+            )
         if not kinds or any(re.search(r"[?=]|: ", kind) for kind in kinds):
             raise ValueError(
                 f'"{found[1]}:" needs a kind, or "any", and its roles go on the lines below it'
@@ -71,7 +73,9 @@ def _add(line: str, number: int, entries: dict[str, EntryPoint], frames: list[Fr
     else:
         slot = _slot(line, number)
         if not frames:
-            raise ValueError(f'the role "{slot.role}" comes before any "event:" or "relation:" line')
+            raise ValueError(
+                f'the role "{slot.role}" comes before any "event:" or "relation:" line'
+            )
         if frames[-1].is_relation and slot.role not in _ENDS:
             raise ValueError(f'a relation has a "subject" and an "object", and no "{slot.role}"')
         frames[-1] = replace(frames[-1], slots=(*frames[-1].slots, slot))

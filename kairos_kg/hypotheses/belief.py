@@ -10,12 +10,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import permutations
 
 from kairos_kg.hypotheses.tellings import HEDGED
 from kairos_kg.model.conflicts import (
     DEFAULT_TRUST,
     Account,
-    Aspect,
     Conflict,
     Credence,
     Trusts,
@@ -80,14 +80,12 @@ class Scales:
             for iri, own in evidence.items()
             for mention in own.events
         }
-        against: dict[Iri, list[tuple[Iri, float]]] = defaultdict(list)
-        for conflict in (each for each in conflicts if each.aspect is Aspect.DENIAL):
-            for side in (each for each in conflict.sides if any(s.denies for s in conflict.sides)):
-                for rival in (each for each in conflict.sides if each is not side):
-                    for event in set(side.events) - set(rival.events):
-                        against[event] += _testimony(rival)
+        against = _contradictions(graph, conflicts)
         for event in graph.reported:
             if testimony := [each for each in _told(event, read) if each[0] in self.witnesses]:
+                # Fusion may have joined a denial to the event that it denies.
+                opposed = {document for document, _ in against[event.iri]}
+                testimony = [each for each in testimony if each[0] not in opposed] or testimony
                 own, others = self.stories(testimony), self.stories(against[event.iri])
                 doubt = _together(support for story, support in others.items() if story not in own)
                 belief = _shared([_together(own.values()), doubt])[0]
@@ -98,6 +96,20 @@ class Scales:
                     weight=round(belief / ordinary, 3) if ordinary else 1.0,
                     witnesses=len(own),
                 )
+
+
+def _contradictions(
+    graph: GraphG, conflicts: Iterable[Conflict]
+) -> dict[Iri, list[tuple[Iri, float]]]:
+    """For each event, those who take the other stand on whether it happened."""
+    denied = {event.iri for event in graph.events if Modality.NEGATED in event.modality}
+    found: dict[Iri, list[tuple[Iri, float]]] = defaultdict(list)
+    for conflict in (each for each in conflicts if any(side.denies for side in each.sides)):
+        for side, rival in permutations(conflict.sides, 2):
+            for event in side.events if side.denies != rival.denies else ():
+                if event not in rival.events or (event in denied) == side.denies:
+                    found[event] += _testimony(rival)
+    return found
 
 
 def _told(event: Event, read: Mapping[Iri, float]) -> Testimony:

@@ -92,7 +92,7 @@ class Builder:
         """With each side of each open conflict about it, and otherwise the sides that go with that."""
         scene = self.scene
         open_ = (each for each in scene.touching[node] if each.iri not in world.sides)
-        choices = ({each.iri: side} for each in open_ for side in each.sides)
+        choices = ({each.iri: side} for each in open_ for side in scene.preferred(world, each))
         starts = [replace(world, sides={**world.sides, **each}) for each in choices] or [world]
         held = filter(None, (scene.holding(each, node) for each in starts))
         return iter({_identity(each): each for each in held}.values())

@@ -43,7 +43,9 @@ _MAGNITUDE = re.compile(
     r"(?i)\b(\d\.\d)(?=[- ]magnitude| on the richter| (?:earth)?quake| tremor)"
     r"|(?:magnitude|quake|tremor)[- ](?:\w+,? ){0,4}?(\d\.\d)\b(?! (?:k|mil))"
 )
-_TERM = re.compile(rf"(?i)\b({NUMERAL})-(year|month)(?= (?:prison |jail )?(?:sentence|term))")
+_TERM = re.compile(
+    rf"(?i)\b({NUMERAL})-(year|month)(?= (?:prison |jail )?(?:sentence|term|ban|suspension))"
+)
 _NUMERALS = re.compile(rf"(?i)\b(?:{NUMERAL}|at least|more than|about|[mb]illion)\b ?")
 _DURATIONS = frozenset({"second", "minute", "hour", "day", "week", "month", "year", "decade"})
 _ROLES = ("A0", "A1", "A2", "A3", "A4", "ext", "tmp")
@@ -207,7 +209,9 @@ def _concept(
 
 def _number_of(told: Told, span: Span) -> str:
     """What a bare number counts: the noun in "the number of homes", or else people."""
-    found = re.search(r"(?i)number of (?:\w+ed )?(\w+s)\b", told.sentence.before(span.start, 120))
+    found = re.search(
+        r"(?i)number of (?:\w+ed )?(\w{3,}s)\b", told.sentence.before(span.start, 120)
+    )
     return (
         lexicon().noun(found[1]) if found and not lexicon().concepts.within(found[1]) else "people"
     )

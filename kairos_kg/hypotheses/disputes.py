@@ -4,9 +4,10 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from kairos_kg.hypotheses.judging import Pair, Verdicts, are_rivals
+from kairos_kg.hypotheses.judging import Verdicts
 from kairos_kg.hypotheses.lexicon import Trait
-from kairos_kg.hypotheses.reports import Culprit, Figure, Report, Stance, Succession, Tie
+from kairos_kg.hypotheses.pairing import Pair, are_rivals
+from kairos_kg.hypotheses.reports import Culprit, Figure, Report, Stance, Succession, Tie, Topic
 from kairos_kg.hypotheses.settings import Moment
 from kairos_kg.model.conflicts import Account, Aspect, Conflict, Revision
 from kairos_kg.model.fingerprints import fingerprint
@@ -196,22 +197,22 @@ def _iri(case: Iri, kind: str, reports: Sequence[Report]) -> Iri:
 
 
 def _question(aspect: Aspect, reports: Sequence[Report]) -> str:
-    """ "How many: killed", "Where: Viktor Halasz arrested"."""
+    """ "How many: killed", "Where: Viktor Halasz, arrested"."""
+    claims = [r.topic.clause for r in reports if r.aspect is Aspect.DENIAL and not _denies(r)]
+    if clause := min(filter(None, claims), key=lambda each: abs(len(each) - 40), default=""):
+        return f"{_QUESTIONS[aspect]}: {clause}"
     telling = [r.topic for r in reports if not r.topic.concept.has(Trait.VAGUE, Trait.LIGHT)]
     topics = telling or [each.topic for each in reports]
     topic = max(topics, key=lambda t: (bool(t.subject and t.subject.names), bool(t.subject)))
-    label = (
-        topic.concept.label
-        if topic.concept.label != topic.concept.key or not topic.verb
-        else topic.verb
-    )
     if topic.then:
-        return f"{_QUESTIONS[aspect]}: {label} or {topic.then.concept.label}"
-    subjects = {each.subject.words for each in topics if each.subject}
-    who = (
-        topic.subject.words
-        if topic.subject and (aspect is not Aspect.COUNT or len(subjects) == 1)
-        else ""
-    )
-    label = "" if topic.concept.has(Trait.LIGHT) and who or aspect is Aspect.TYPE else label
-    return f"{_QUESTIONS[aspect]}: {', '.join(filter(None, (who, label)))}"
+        return f"{_QUESTIONS[aspect]}: {_label(topic)} or {_label(topic.then)}"
+    subjects = {each.subject.words.lower() for each in topics if each.subject}
+    is_shared = aspect not in (Aspect.COUNT, Aspect.AGENT) or len(subjects) == 1
+    who = topic.subject.words if topic.subject and is_shared else ""
+    is_idle = (topic.concept.has(Trait.LIGHT) and who) or aspect is Aspect.TYPE
+    return f"{_QUESTIONS[aspect]}: {', '.join(filter(None, (who, _label(topic) * (not is_idle))))}"
+
+
+def _label(topic: Topic) -> str:
+    concept = topic.concept
+    return topic.verb if topic.verb and concept.label == concept.key else concept.label

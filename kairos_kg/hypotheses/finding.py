@@ -10,7 +10,8 @@ from kairos_kg.hypotheses.culprits import culprits
 from kairos_kg.hypotheses.disputes import conflicts_of, revisions_of
 from kairos_kg.hypotheses.graph_reports import Ancestry, GraphFiles
 from kairos_kg.hypotheses.judging import Judge
-from kairos_kg.hypotheses.occurrences import Likeness, Matching
+from kairos_kg.hypotheses.matching import Matching
+from kairos_kg.hypotheses.occurrences import Likeness
 from kairos_kg.hypotheses.places import Geography
 from kairos_kg.hypotheses.reading import Reading
 from kairos_kg.hypotheses.reports import Report, Succession, Topic, Voice

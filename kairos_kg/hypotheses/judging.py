@@ -1,22 +1,22 @@
 """Pairs the reports that answer one question, and lets the rules say which cannot both be true.
 
-Cost is near linear: in a large block a report is compared only with the commonest few, and the
-rules see each pair of distinct values once, however many reports give them.
+The rules see each pair of distinct values once, however many reports give them.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import combinations, product
+from itertools import product
 
 import pyoxigraph
 from pyoxigraph import NamedNode
 
-from kairos_kg.hypotheses.occurrences import Matching, blocks
+from kairos_kg.hypotheses.matching import Matching
+from kairos_kg.hypotheses.pairing import Pair, are_rivals, candidates
 from kairos_kg.hypotheses.parties import name_keys
 from kairos_kg.hypotheses.places import Geography, is_within, whereabouts
-from kairos_kg.hypotheses.reports import Culprit, Report, Stance, Succession, Tie, Value
+from kairos_kg.hypotheses.reports import Culprit, Report, Succession, Tie, Value
 from kairos_kg.hypotheses.settings import Site
 from kairos_kg.hypotheses.ties import SEATS
 from kairos_kg.model.conflicts import Aspect
@@ -27,11 +27,9 @@ from kairos_kg.reasoning.closures import Scratch
 from kairos_kg.reasoning.shapes import Triples
 from kairos_kg.reasoning.shapes_engine import Engine
 
-Pair = tuple[Report, Report]
 Values = tuple[Value, Value]
-_ALL_PAIRS = 24
-_ANCHORS = 12
 _SAME_CAUSE = 0.6
+_GRADED = (Aspect.COUNT, Aspect.ORDER)
 _DECLARATIONS = (K.functional, K.irreflexive, K.asymmetric, K.one, K.other)
 
 
@@ -69,11 +67,13 @@ class Judge:
 
     def _matched(self, reports: Sequence[Report]) -> Iterator[Pair]:
         """A pair that is only alike counts if neither has a better partner in the other's document."""
-        candidates = list(_candidates(reports))
+        pairs = list(candidates(reports))
         # Reports that are no rivals matter only to explain away those that are.
-        if not any(are_rivals(*pair) for pair in candidates):
+        if not any(are_rivals(*pair) for pair in pairs):
             return
-        fits = {pair: fit for pair in candidates if (fit := self.matching.fit(*pair))}
+        # Equal figures may be better partners, and equal orders may be of crossed events.
+        pairs = [(a, b) for a, b in pairs if a.value != b.value or a.aspect in _GRADED]
+        fits = {pair: fit for pair in pairs if (fit := self.matching.fit(*pair))}
         best: dict[tuple[Report, Iri], float] = defaultdict(float)
         for pair, fit in fits.items():
             for own, other in (pair, pair[::-1]):
@@ -130,25 +130,6 @@ class Judge:
                 yield K.soundsLike
 
 
-def are_rivals(one: Report, other: Report) -> bool:
-    """Within a document, only those whom it quotes can disagree."""
-    if one.voice.document != other.voice.document:
-        return True
-    speakers = one.voice.speaker, other.voice.speaker
-    if one.topic.strict:
-        return speakers[0] != speakers[1]
-    if speakers[0] and speakers[1]:
-        is_plain = one.aspect is Aspect.DENIAL or (one.topic.blamed and other.topic.blamed)
-        is_marked = one.topic.contrasted or other.topic.contrasted
-        return speakers[0].isdisjoint(speakers[1]) and (is_plain or is_marked)
-    return any(
-        each.voice.speaker
-        and each.topic.contrasted
-        and each.aspect not in (Aspect.PLACE, Aspect.DATE)
-        for each in (one, other)
-    )
-
-
 @cache
 def _shape_quads() -> list[pyoxigraph.Quad]:
     return list(pyoxigraph.parse(path=package_folder("kairos_rules") / "conflicts" / "shapes.ttl"))
@@ -158,48 +139,3 @@ def _names(value: Value) -> Iterable[str]:
     if isinstance(value, Site):
         return name_keys(value.names[0][0]) if value.names else ()
     return value.proper_name if isinstance(value, Culprit) else ()
-
-
-def _candidates(reports: Sequence[Report]) -> Iterable[Pair]:
-    grouped: dict[Hashable, list[Report]] = defaultdict(list)
-    for report in reports:
-        for key in dict.fromkeys(blocks(report)):
-            grouped[key].append(report)
-    position = {report: number for number, report in enumerate(reports)}
-    pairs = (
-        pair for block in grouped.values() for pair in _paired(block) if pair[0] is not pair[1]
-    )
-    return dict.fromkeys((a, b) if position[a] < position[b] else (b, a) for a, b in pairs)
-
-
-def _paired(block: list[Report]) -> Iterator[Pair]:
-    if block[0].aspect is Aspect.DENIAL:
-        denials = [r for r in block if isinstance(r.value, Stance) and r.value.denies]
-        claims = [r for r in block if isinstance(r.value, Stance) and not r.value.denies]
-        yield from product(_anchors(denials), claims)
-        yield from product(denials, _anchors(claims)) if len(denials) > _ALL_PAIRS else ()
-    elif len(block) <= _ALL_PAIRS:
-        yield from combinations(block, 2)
-    else:
-        yield from product(_anchors(block), block)
-        by_document = defaultdict(list)
-        for report in block:
-            by_document[report.voice.document].append(report)
-        for own in by_document.values():
-            yield from combinations(own[:_ALL_PAIRS], 2)
-
-
-def _anchors(block: list[Report]) -> list[Report]:
-    """One report, from a lead if it can be, for each of the answers that most documents give."""
-    if len(block) <= _ALL_PAIRS:
-        return block
-
-    def answer(report: Report) -> Hashable:
-        subject = report.topic.subject
-        who = (subject.names or subject.nouns) if subject else None
-        is_own = isinstance(report.value, (Tie, Succession))
-        return report.topic.concept.key, who, report.words if is_own else report.value
-
-    given = Counter(key for key, _ in dict.fromkeys((answer(r), r.voice.document) for r in block))
-    first = {answer(r): r for r in sorted(block, key=lambda each: not each.topic.lead)[::-1]}
-    return [first[key] for key, _ in given.most_common(_ANCHORS)]

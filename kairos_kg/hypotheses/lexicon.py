@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Generic, TypeVar
 
 import pyoxigraph
@@ -20,6 +20,7 @@ _ROLESET = re.compile(r"\w+\.\d+")
 # "Lost their lives" is the entry "lost live".
 _SKIPPED = frozenset({"the", "a", "an", "their", "his", "her", "its"})
 _LONGEST_ENTRY = 3
+_REMEMBERED = 4096
 
 
 class Trait(StrEnum):
@@ -84,7 +85,7 @@ def content_of(text: str) -> frozenset[str]:
     return frozenset(each for each in keys_of(text) if each[2:]) - lexicon().lists["plainWords"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Phrases(Generic[T]):
     """`key` gives the one form by which a word is looked up."""
 
@@ -107,8 +108,10 @@ class Phrases(Generic[T]):
                 yield Span(words[at].start(), words[at + found[0] - 1].end()), found[1]
             at += found[0] if found else 1
 
-    def within(self, text: str) -> list[T]:
-        return [meaning for _, meaning in self.find(text)]
+    @cached_property
+    def within(self) -> Callable[[str], Sequence[T]]:
+        """The meanings of the entries in a text. The same few phrases come up again and again."""
+        return lru_cache(_REMEMBERED)(lambda text: tuple(meaning for _, meaning in self.find(text)))
 
 
 @dataclass(frozen=True)

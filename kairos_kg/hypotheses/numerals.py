@@ -30,7 +30,7 @@ _OPENS = re.compile(
     r"(?i)\b(?:at|to|of|is|was|were|be|reach\w*|hit|number(?:ed|ing)|total\w*|worth|cost\w*|only"
     r"|just|fined?|counted|kill\w+|injur\w+|wound\w+|arrest\w+|said|and) $"
 )
-_NOUN = re.compile(r" (?:[a-z]+ ){0,1}?(?:[a-z]{3,}s|people|(?:wo)?men|children)\b(?<!was)")
+_NOUN = re.compile(r" (?:[a-z]+ )??(?:[a-z]{3,}s|people|(?:wo)?men|children)\b")
 
 
 def value_of(numeral: str) -> float:

@@ -14,7 +14,7 @@ from kairos_kg.model.parts import NO_TIME, TimeBounds
 NOWHERE = Span(0, 0)
 # "In the northern city of", "outside his home in", "20 km south of", but not "from" or "to".
 _AT = re.compile(
-    r"(?i)\b(?:in|at|near|outside|inside|off|on|close to|(?:north|south|east|west)\w* of)\s+"
+    r"(?i)\b(?:in|at|near|outside|inside|off|on|close to|(?:launched|took off|lifted off|set off) from|(?:north|south|east|west)\w* of)\s+"
     r"(?:(?!(?:from|to|for|with|by|and|that|against|between)\b)[\w'’-]+,?\s+){0,5}$"
 )
 _NEXT_PLACE = re.compile(
@@ -39,7 +39,9 @@ _DAY_PARTS = {
     "midnight": (23, 25),
 }
 _AROUND_MIDNIGHT = re.compile(r"(?i)night|\blate\b")
-_OPEN_ENDED = re.compile(r"(?i)\b(?:since|until|till|by|before|after|from|through|for|as of)\s+$")
+_OPEN_ENDED = re.compile(
+    r"(?i)\b(?<!shortly )(?<!just )(?:since|until|till|by|before|after|from|through|for|as of)\s+$"
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def sites_in(sentence: Sentence) -> list[Site]:
         span = _name_span(sentence, mention)
         words, named = sentence.words(span), mention.form is Form.NAME
         venue = "" if named else "".join(lexicon().venues.within(words)[-1:])
-        if not (venue or named and words[0].isupper()):
+        if not (venue or (named and words[0].isupper())):
             continue
         names = ((words, _extent(sentence, span)),) if named else ()
         last = found[-1] if found else None
@@ -99,13 +101,14 @@ def _extent(sentence: Sentence, span: Span) -> str:
     extents, before = lexicon().extents, sentence.before(span.start, 30)
     kind_of = re.search(r"(\w+) of (?:the )?$", before)
     following = re.match(r" [a-z]+(?: [a-z]+)?", sentence.after(span.end))
-    for words in (
-        sentence.words(span),
-        kind_of[1] if kind_of else "",
-        re.split(r" (?:in|on|at|near|and|when|after)\b", following[0])[0] if following else "",
-    ):
+    after = re.split(r" (?:in|on|at|near|and|when|after)\b", following[0])[0] if following else ""
+    for words in (sentence.words(span), kind_of[1] if kind_of else "", after):
         if told := extents.within(words):
-            return told[-1]
+            # "Porto airport" is named after the town that it is in.
+            is_named_after = (
+                words == after and told[-1] == "building" and " " not in sentence.words(span)
+            )
+            return "" if is_named_after else told[-1]
     return "wide" if _WIDE.search(before) else ""
 
 
@@ -115,7 +118,7 @@ def moments_in(sentence: Sentence) -> list[Moment]:
     for mention in sentence.times:
         if runs and len(sentence.text[runs[-1][-1].span.end : mention.span.start].split()) <= 1:
             runs[-1].append(mention)
-        elif not _OPEN_ENDED.search(sentence.before(mention.span.start, 12)):
+        elif not _OPEN_ENDED.search(sentence.before(mention.span.start, 15)):
             runs.append([mention])
     moments = (_moment(sentence, run) for run in runs)
     return [each for each in moments if each.first_day or each.first_hour is not None]

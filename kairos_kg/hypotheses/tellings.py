@@ -25,12 +25,12 @@ _CLAUSE_END = r"(?=[,;:]\s|\.?$|\s(?:but|and (?:said|blamed|accused|insisted)|sa
 _CLAIMS = r"(?:\w+ ){0,3}?(?:reports?|claims?|allegations?|accusations?|suggestions?|rumou?rs?)"
 _DENIED = re.compile(
     r"(?i)(?<!not )\b(?:den(?:y|ies|ied|ying)(?! (?:\w+ ){0,2}(?:role|responsib|involve|behind))|rul(?:ed|es?|ing) out"
-    rf"|(?:dismiss|reject|refut|disput|contradict)\w* (?:{_CLAIMS}|that)"
+    rf"|(?:dismiss|reject|refut|disput|contradict|rebut|contest)\w* (?:{_CLAIMS}|that)"
     r"|no (?:\w+ )?(?:evidence|signs?|indications?|reports?|records?|traces?|proof) (?:of|that)"
     r"|(?:not true|untrue|false|no truth (?:in|to) (?:the )?\w+) that|failed to|refused to)"
     rf"\b(.+?){_CLAUSE_END}"
-    rf"|\b{_CLAIMS} (?:that|of) (.+?) (?:is|are|was|were|as) (?:\w+ly )?"
-    r"(?:false|untrue|baseless|unfounded|wrong|fabricated|incorrect)"
+    rf"|\b{_CLAIMS} (?:that|of) (.+?),? (?:(?:is|are|was|were|as) )?[\"“]?(?:\w+ly )?"
+    r"(?:false|untrue|baseless|unfounded|wrong|fabricated|incorrect|fake|groundless|nonsense|lies|a lie|a hoax)"
 )
 _NOTHING = re.compile(
     r"(?i)(?:at no (?:point|time)|no(?! (?:more|fewer|less|longer))|not (?:a single|one)|none|nobody|nothing|neither|never)\b(?![-.])"

@@ -38,6 +38,9 @@ class World:
 class Scene:
     graph: GraphG
     assessment: Assessment
+    _versions: dict[tuple[Iri, tuple[Iri, ...]], Event] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @cached_property
     def events(self) -> dict[Iri, Event]:
@@ -128,6 +131,10 @@ class Scene:
             if not (side := next((s for s in choices if self.allows(conflict, s, node)), None)):
                 return None
             world = replace(world, sides={**world.sides, conflict.iri: side})
+        # Two conflicts may be on whether this one event happened.
+        stands = (c for c in self._disputing(node) if any(side.denies for side in c.sides))
+        if len({world.sides[conflict.iri].denies for conflict in stands}) > 1:
+            return None
         if node in self.events:
             return replace(world, events=(*world.events, node))
         return replace(world, relations=(*world.relations, node))
@@ -148,10 +155,13 @@ class Scene:
         return World(sides, hypothesis.events, hypothesis.relations)
 
     def event_in(self, world: World, iri: Iri) -> Event:
-        event = self.events[iri]
-        for conflict in self.touching[iri]:
-            if any(iri in side.events for side in conflict.sides):
-                event = self._on_side(event, conflict, world.sides[conflict.iri])
+        sides = tuple(world.sides[each.iri].iri for each in self._disputing(iri))
+        if (iri, sides) not in self._versions:
+            event = self.events[iri]
+            for side in sides:
+                event = self._on_side(event, *self.assessment.sides[side])
+            self._versions[iri, sides] = event
+        event = self._versions[iri, sides]
         slots: dict[str, list[Argument]] = defaultdict(list)
         for argument in event.arguments:
             if argument.filler in self.entities or argument.filler in world.events:
@@ -159,16 +169,27 @@ class Scene:
         kept = (argument for own in slots.values() for argument in own[:_FILLERS_A_SLOT])
         return replace(event, arguments=tuple(kept))
 
+    def _disputing(self, event: Iri) -> list[Conflict]:
+        return [c for c in self.touching[event] if any(event in side.events for side in c.sides)]
+
     def _on_side(self, event: Event, conflict: Conflict, side: Account) -> Event:
         """Its description goes, since it is in the words of just one of the sides."""
         rivals = [each for each in conflict.sides if each is not side]
-        others = {filler for each in rivals for filler in each.fillers} - set(side.fillers)
+        others = {filler for each in rivals for filler in each.fillers}
+        # Fusion may have made one entity of "nine people" and "31 people".
+        if conflict.aspect is not Aspect.COUNT:
+            others -= set(side.fillers)
         arguments = [each for each in event.arguments if each.filler not in others]
         if side.slot:
             stated = [
                 a for a in arguments if a.filler in side.fillers and a.filler in self.entities
             ]
             role = _ROLE_NAMES.get(side.slot, side.slot)
+            stated = [
+                a
+                for a in stated
+                if conflict.aspect is not Aspect.COUNT or a.filler == self._answer(side)
+            ]
             own = stated or [Argument(name=role, filler=self._answer(side))]
             arguments = [*own, *(each for each in arguments if each not in own)]
         quoted = set().union(*(self._quoted[each.iri] for each in rivals)) - self._quoted[side.iri]
@@ -199,7 +220,7 @@ class Scene:
 
     def _answer(self, side: Account) -> Iri:
         known = (self.entities[each] for each in side.fillers if each in self.entities)
-        named = (each for each in known if side.name in each.name or each.name in side.name)
+        named = (each for each in known if side.name.lower() in each.name.lower())
         return next((each.iri for each in named), mint(side.iri, "answer"))
 
     def graph_of(self, world: World) -> GraphG:

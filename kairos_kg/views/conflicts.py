@@ -43,10 +43,14 @@ class Disagreements:
                 for each in self.conflicts
             ],
             "updates": [
-                question(each) | {"stages": list(map(account, each.stages))} for each in self.updates
+                question(each) | {"stages": list(map(account, each.stages))}
+                for each in self.updates
             ],
             "separations": [
-                {"entities": [ids.get(i, last_name(i)) for i in each.entities], "because": each.description}
+                {
+                    "entities": [ids.get(i, last_name(i)) for i in each.entities],
+                    "because": each.description,
+                }
                 for each in self.graph.separations
             ],
             "copies": {last_name(copy): last_name(first) for copy, first in self._copies.items()},
@@ -89,7 +93,9 @@ class SourceTrust:
     def json(self) -> Json:
         return {
             "case": self.case,
-            "settings": [{"pattern": each.pattern, "trust": each.trust} for each in self.trusts.settings],
+            "settings": [
+                {"pattern": each.pattern, "trust": each.trust} for each in self.trusts.settings
+            ],
             "documents": [
                 {
                     "document": last_name(each.document),
@@ -106,7 +112,10 @@ class SourceTrust:
             for each in self.assessment.witnesses
         ]
         settings = [f"{each.pattern}  {each.trust:g}" for each in self.trusts.settings]
-        parts = table(("document", "trust", "copy of"), rows), lines_of(_listed("Settings", settings))
+        parts = (
+            table(("document", "trust", "copy of"), rows),
+            lines_of(_listed("Settings", settings)),
+        )
         return "\n\n".join(filter(None, parts))
 
 

@@ -11,9 +11,11 @@ from kairos_kg.model.citations import Citing
 from kairos_kg.model.conflicts import Account, Conflict, Hypothesis
 from kairos_kg.model.graph import Event, GraphG
 from kairos_kg.model.names import last_name
-from kairos_kg.model.parts import Modality, Relation, role_words
+from kairos_kg.model.parts import Modality, Relation, role_words, slot_of
 from kairos_kg.views.conflicts import Json, account_json
 from kairos_kg.views.text import MODALITY_WORDS, event_line, lines_of, when
+
+_ROLES = {"A0": "agent", "A1": "patient"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ class Answer:
         if event.description:
             return event_line(event)
         roles = "; ".join(f"{_role(a.name)}: {self.names[a.filler]}" for a in event.arguments)
-        notes = ", ".join(filter(None, (when(event.time), *map(MODALITY_WORDS.get, event.modality))))
+        notes = ", ".join(
+            filter(None, (when(event.time), *map(MODALITY_WORDS.get, event.modality)))
+        )
         return event.name + f" ({roles})" * bool(roles) + f" [{notes}]" * bool(notes)
 
     def relation_line(self, relation: Relation) -> str:
@@ -67,7 +71,11 @@ class Answer:
             "hops": own.hops,
             "bindings": {name: list(fillers) for name, fillers in self.bindings.items()},
             "sides": [
-                {"conflict": last_name(conflict.iri), "kind": conflict.aspect, "question": conflict.name}
+                {
+                    "conflict": last_name(conflict.iri),
+                    "kind": conflict.aspect,
+                    "question": conflict.name,
+                }
                 | account_json(side)
                 for conflict, side in self.sides
             ],
@@ -86,14 +94,14 @@ class Answer:
                 for event in graph.events
             ],
             "relations": [
-                {"relation": each.id, "description": self.relation_line(each)} for each in graph.relations
+                {"relation": each.id, "description": self.relation_line(each)}
+                for each in graph.relations
             ],
         }
 
 
 def _role(name: str) -> str:
-    words = role_words(name)
-    return {"A0": "agent", "A1": "patient"}.get(words, words)
+    return _ROLES.get(slot_of(name)) or role_words(name)
 
 
 @dataclass(frozen=True)
@@ -126,7 +134,9 @@ class Hypotheses(Sequence[Answer]):
         return f"{self.case}: the sources do not conflict, so hypotheses need an information need"
 
     def text(self) -> str:
-        return "\n\n".join(map(lines_of, ([self.heading()], *(each.lines() for each in self.answers))))
+        return "\n\n".join(
+            map(lines_of, ([self.heading()], *(each.lines() for each in self.answers)))
+        )
 
     def aif(self) -> bytes:
         """All of them, in one Turtle file."""

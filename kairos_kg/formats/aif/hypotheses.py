@@ -41,7 +41,9 @@ def hypothesis_triples(
         (content, RDF.type, AIDA.Subgraph),
     ]
     kinds = [(t.subject, t.object) for t in triples if t.predicate == RDF.type]
-    elements = [(own, kind) for own, kind in kinds if isinstance(own, NamedNode) and kind in _ELEMENTS]
+    elements = [
+        (own, kind) for own, kind in kinds if isinstance(own, NamedNode) and kind in _ELEMENTS
+    ]
     added += ((content, AIDA.subgraphContains, own) for own, _ in elements)
     central = {iri for side in sides for iri in (*side.events, *side.relations)}
     for own in (own for own, kind in elements if kind in _RANKED):

@@ -1,0 +1,138 @@
+"""Each kind of conflict, and each harmless difference, from text or graph file to `conflicts`."""
+
+import pytest
+
+from kairos_kg import KnowledgeBase
+from tests.builders import write_json
+from tests.hypotheses.conftest import write_case
+
+KILLED = "An explosion killed {} people."
+# Two reports of one day, the rule that they break, and words of the answers.
+RIVALS = {
+    "count": (KILLED.format("nine"), KILLED.format(31), "differentCounts", ["31", "nine"]),
+    "under-a-bound": (KILLED.format("at least 20"), KILLED.format(12), "differentCounts", ["12", "20"]),
+    "bare-figure": ("Some 90,000 people marched.", "Police put the turnout at 8,000.", "differentCounts", ["8,000", "90,000"]),
+    "agent": ("Rebels shelled the school.", "The army shelled the school.", "differentAgents", ["army", "Rebels"]),
+    "cause": ("The fire was caused by a short circuit.", "Police blamed the fire on arson.", "differentCauses", ["arson", "circuit"]),
+    "cleared": ("Rebels attacked the convoy.", "The rebels denied responsibility for the attack.", "blamedAndCleared", ["not", "Rebels"]),
+    "denial": ("Police fired tear gas.", "The ministry denied that police fired tear gas.", "affirmedAndDenied", ["no:", "yes:"]),
+    "place": ("A bomb exploded in Lyon.", "A bomb exploded in Nantes.", "differentPlaces", ["Lyon", "Nantes"]),
+    "date": ("The dam collapsed on Monday.", "The dam collapsed on Saturday.", "differentDates", ["Monday", "Saturday"]),
+    "order": ("The mayor resigned after police raided the bank.", "The mayor resigned before police raided the bank.", "oppositeOrders", ["bank, and then", "resigned, and then"]),
+    "dated-order": ("The mayor resigned after police raided the bank.", "The mayor resigned on Friday. Police raided the bank on Monday.", "orderAgainstDates", ["bank, and then", "Friday"]),
+    "functional": ("Pavel Orlik was born in Minsk.", "Pavel Orlik was born in Riga.", "functionalRelation", ["Minsk", "Riga"]),
+}  # fmt: skip
+HARMLESS = {
+    "bound": (KILLED.format("at least 10"), KILLED.format(12)),
+    "round": (KILLED.format("about 100"), KILLED.format(96)),
+    "country": ("A bomb exploded in Lyon.", "A bomb exploded in France."),
+    "birthplace": ("Pavel Orlik was born in Minsk.", "Pavel Orlik was born in Belarus."),
+    "weekday": ("The dam collapsed on Monday.", "The dam collapsed on 4 March."),
+    "other-count": (KILLED.format("nine"), "An explosion injured 31 people."),
+    "camps": ("Nine soldiers were killed.", "Thirty rebels were killed."),
+    "synonyms": ("Militants shelled the school.", "Rebels shelled the school."),
+    "second-blast": ("A bomb exploded in Lyon.", "A second bomb exploded in Nantes."),
+}
+LATER = {
+    "rising": (KILLED.format("nine"), KILLED.format(31)),
+    "falling": (KILLED.format(31), KILLED.format("nine")),
+    "disputed": (KILLED.format("nine"), "The real death toll from the explosion is 31."),
+    "not-yet": ("No one has been arrested so far.", "Police arrested a man."),
+}
+NAMESAKES = (
+    "Police arrested Jordan, a teacher, at his home. Jordan said that he was innocent.",
+    "Police arrested a teacher at his home. The teacher had travelled to Jordan and Syria.",
+)
+
+
+@pytest.fixture(scope="module")
+def found(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kinds")
+    cases = [
+        write_case(
+            folder / name,
+            a=f"Report\n2024-03-05\n\n{texts[0]}\n",
+            b=f"Report\n2024-03-0{7 if name in LATER else 5}\n\n{texts[1]}\n",
+        )
+        for name, texts in (RIVALS | HARMLESS | LATER | {"namesakes": NAMESAKES}).items()
+    ]
+    base = KnowledgeBase(folder / "store")
+    base.extract(cases, each=True)
+    return base.conflicts
+
+
+def assert_one_conflict(disagreements, rule, answers):
+    (conflict,) = disagreements.conflicts
+    assert conflict.rule == f"urn:kairos:rule#{rule}"
+    sides = [next(side for side in conflict.sides if words in side.name) for words in answers]
+    assert len(conflict.sides) == 2
+    return sides
+
+
+@pytest.mark.parametrize("name", RIVALS)
+def test_rival_reports_are_the_two_sides_of_one_conflict(found, name):
+    sides = assert_one_conflict(found(name), *RIVALS[name][2:])
+    assert sides[0].documents != sides[1].documents
+
+
+@pytest.mark.parametrize("name", HARMLESS)
+def test_harmless_difference_raises_no_alarm(found, name):
+    assert found(name).conflicts == ()
+
+
+@pytest.mark.parametrize("name", ["rising", "not-yet"])
+def test_what_a_later_report_overtakes_is_an_update(found, name):
+    (update,) = found(name).updates
+    assert [each.citations[0].date.day for each in update.stages] == [5, 7]
+    assert found(name).conflicts == ()
+
+
+@pytest.mark.parametrize("name", ["falling", "disputed"])
+def test_later_toll_that_falls_or_disputes_is_no_update(found, name):
+    assert_one_conflict(found(name), "differentCounts", ["31", "nine"])
+    assert found(name).updates == ()
+
+
+def test_merge_that_was_undone_is_shown_with_its_reason(found):
+    (separation,) = found("namesakes").json()["separations"]
+    assert separation["because"].startswith("They have one name, but one is")
+    assert separation["because"] in found("namesakes").text()
+
+
+def entity(name, *qnodes):
+    return {"@id": f"g:{name}", "name": name, "ta2wd_node": [f"wd:{each}" for each in qnodes]}
+
+
+def relation(subject, kind, target):
+    ends = {"relationSubject": f"g:{subject}", "relationObject": f"g:{target}"}
+    return {
+        "@id": f"g:{subject}-{kind}-{target}",
+        "wd_node": f"wd:{kind}",
+        "ta2wd_node": f"wd:{kind}",
+    } | ends
+
+
+def event(name, day):
+    bounds = dict.fromkeys(("earliestStartTime", "latestStartTime"), f"2024-03-{day}T00:00:00")
+    return {"@id": f"g:{name}", "name": name, "temporal": [bounds]}
+
+
+PEOPLE = [entity(name, "Q215627") for name in ("Ada Borel", "Ivo Kranz", "Max Ruiz")]
+GRAPHS = {
+    "incompatibleTypes": {"entities": [entity("Aurora", "Q215627", "Q42889")]},
+    "irreflexiveRelation": {"relations": [relation("Ada Borel", "P26", "Ada Borel")]},
+    "functionalRelation": {
+        "relations": [relation("Ada Borel", "P22", each) for each in ("Ivo Kranz", "Max Ruiz")]
+    },
+    "orderAgainstDates": {"relations": [relation("trial", "Q79030196", "arrest")]},
+    None: {"relations": [relation("arrest", "Q79030196", "trial")]},
+}
+
+
+@pytest.mark.parametrize("rule", GRAPHS)
+def test_graph_file_can_contradict_itself(base, tmp_path, rule):
+    instance = {"events": [event("arrest", 10), event("trial", 20)], "entities": PEOPLE}
+    graph = {"sdfVersion": "2.3", "ta2": True, "instances": [instance | GRAPHS[rule]]}
+    base.load(write_json(tmp_path / "file.json", graph))
+    rules = [each.rule.partition("#")[2] for each in base.conflicts("file").conflicts]
+    assert rules == [rule] * bool(rule)
