@@ -22,7 +22,7 @@ _INTRANSITIVE = listed(
     "appear arrive begin break burn capsize climb collapse continue crash derail detonate die "
     "disappear drop drown ease emerge end erupt escalate explode fail fall flee grow ignite "
     "increase land leak move occur open perish plunge recover resume return rise sink slide "
-    "spill spread start stop suffer survive travel turn worsen"
+    "spill spread start stop suffer survive travel worsen"
 )
 _EMPTY_VERBS = listed("be have do say tell add include become remain")
 _PLACED = re.compile(r"\b(?:in|at|near|on) (?:the )?[A-Z]")

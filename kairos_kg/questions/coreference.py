@@ -103,8 +103,8 @@ def _circumstance(part: Part) -> str:
 def _of_one_event(one: Telling, other: Telling) -> Iterator[Question]:
     """One mention gives the wording, and another a role that the first leaves out."""
     clause = one.clause
-    if clause and other.clause and clause.subject.slot == other.clause.subject.slot:
-        return  # either it has the same subject and says it all, or it may be another event
+    if not (one.points_back or other.points_back):
+        return
     # With a patient of its own, the other mention would say it all, or be of another event.
     is_same_verb = one.mention.roleset == other.mention.roleset and all(
         each.inferred or slot_of(each.name) != "A1" for each in other.mention.arguments
@@ -115,6 +115,8 @@ def _of_one_event(one: Telling, other: Telling) -> Iterator[Question]:
         if not part or part.slot in filled:
             continue
         word, wording, answer = _circumstance(part), "", part.text
+        if (word, one.text.number_of(one.mention.span)) in one.text.circumstances:
+            continue
         if word and clause:
             wording = "" if word == "Where" and clause.names_a_place else clause.asking(word)
         elif word and one.occasion:

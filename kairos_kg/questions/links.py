@@ -12,6 +12,8 @@ from kairos_kg.questions.tellings import Story, Telling, joining
 
 _CAUSES = type_iri("P1542")
 _SURE_CAUSE = 0.6
+_NEWSWORTHY = 0.3
+_OFTEN_TOLD = 3
 _MOST_TELLINGS = 8
 _SUBEVENT = 0.6
 
@@ -57,9 +59,7 @@ def link_questions(story: Story) -> Iterator[Question]:
         sure = relation.confidence or 0
         if _CAUSES in relation.qnodes and sure >= _SURE_CAUSE:
             for effect, cause in (p for e in relation.objects for p in apart(e, relation.subject)):
-                # From one clause to an active one, the link mostly says no more than "and then".
-                told = effect.clause
-                if not (cause.clause and told) or told.is_passive or told.lemma == "die":
+                if _explains(cause, effect):
                     yield _why(cause, effect, sure)
     for event in story.events.values():
         for part, whole in (pair for each in event.children for pair in apart(each, event.iri)):
@@ -74,6 +74,22 @@ def _has_rival(asked: Telling, other: Telling) -> bool:
         each.category == other.mention.category and each.category_confidence > 0.5
         for each in asked.text.events_by_sentence[asked.mention.sentence]
         if each is not asked.mention
+    )
+
+
+def _explains(cause: Telling, effect: Telling) -> bool:
+    """The links join whatever belongs to one plot, so only the likelier causes are asked for.
+
+    Those are a newsworthy or much told happening, or a deed that someone then suffers from.
+    """
+    if "other" in effect.noun_phrase.split():
+        return False
+    if not cause.clause:
+        is_central = len(cause.event.sources) >= _OFTEN_TOLD
+        return is_central or cause.mention.category_confidence > _NEWSWORTHY
+    told = effect.clause
+    return cause.clause.subject.slot == "A0" and (
+        not told or told.is_passive or told.lemma == "die"
     )
 
 

@@ -21,6 +21,7 @@ _UNFIT = re.compile(
 )
 _DANGLING = words.SMALL - words.PRONOUNS
 _NATIONAL = re.compile(r"ian$|can$|ese$|ish$|[^aeiou]i$|^(?:french|dutch|german|greek|west|east)")
+_TITLED = re.compile(r"[A-Z]\w+ [A-Z]")
 _ANIMATE = frozenset({"person", "organization", "country"})
 
 
@@ -48,6 +49,15 @@ class Text:
         for event in self.evidence.events:
             found[event.sentence].append(event)
         return found
+
+    @cached_property
+    def circumstances(self) -> set[tuple[str, int]]:
+        """The sentences that name a place or a time, by number, each after "Where" or "When"."""
+        places = (each for each in self.evidence.entities if "location" in kinds(each))
+        return {
+            *(("Where", self.number_of(each.span)) for each in places),
+            *(("When", self.number_of(each.span)) for each in self.evidence.times),
+        }
 
     def number_of(self, span: Span) -> int:
         """Which sentence a span begins in."""
@@ -125,6 +135,8 @@ class Text:
         own = words_of(phrase)
         if not 0 < len(own) <= _LONGEST_PHRASE or own[-1] in _DANGLING or _UNFIT.search(phrase):
             return ""
+        if ", " in phrase or ("both" in own and "and" not in own):
+            return ""
         is_opening = not WORD.search(self.text, self.support(span).start, span.start)
         lower = own[0] in words.SMALL or (is_opening and not self._is_proper(span.start, own[0]))
         is_acronym = re.match(r"[A-Z]\.?[A-Z]", phrase)
@@ -137,6 +149,8 @@ class Text:
     def _is_proper(self, start: int, word: str) -> bool:
         if word in words.NUMBERS:
             return False
+        if _TITLED.match(self.text, start):
+            return True
         unsure = not words.is_known(word) or word in self._capitalised or _NATIONAL.search(word)
         return start in self._name_starts or bool(unsure and word not in self._lower_case)
 

@@ -1,5 +1,6 @@
 """The case's events as its sentences tell them, with the look-ups that the templates share."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -51,6 +52,12 @@ class Telling:
         return (
             definite(self.text.name(entity)) if entity and entity.form is not Form.PRONOUN else ""
         )
+
+    @property
+    def points_back(self) -> bool:
+        """As "the blast" does. A longer phrase, or one with "a", may bring in a new event."""
+        entity = self.text.entity(self.mention.span)
+        return bool(re.fullmatch(r"the( [\w-]+){1,2}", self.text.name(entity)))
 
     @property
     def occasion(self) -> str:

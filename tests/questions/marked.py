@@ -73,6 +73,8 @@ def case(marked, causes=(), before=(), parts=(), modality=()):
             span=span,
             sentence=next(each for each in sentences if each.holds(span)),
             lemma=lemma,
+            category=lemma,
+            category_confidence=1,
             arguments=tuple(arguments[name]),
             modality=dict(modality).get(name, ()),
         )
