@@ -4,20 +4,24 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import dask
 from distributed import Client, Future, KilledWorker, LocalCluster
-from distributed.client import FutureCancelledError
+from distributed.client import ClosedClientError, FutureCancelledError
 
 from kairos_kg.model.progress import announce
 from kairos_kg.pipeline.worker import WorkerError
 
 T = TypeVar("T")
+CONNECT_SECONDS = 10
 _PATIENCE = 60
+_GO_ON = "What was finished is stored; run the same command to go on"
 _LOCAL = {
+    # Dask would close for good a worker that takes 15 s to come back.
+    "distributed.deploy.lost-worker-timeout": "365 days",
     "distributed.scheduler.allowed-failures": 1,
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
@@ -68,11 +72,19 @@ class Cluster:
         sent = [each if isinstance(each, Future) else _Sealed(each) for each in arguments]
         try:
             future = self.client.submit(_apply, function, *sent, pure=False, priority=priority)
-            result: T = future.result()
-        except FutureCancelledError as error:
-            cause = "was lost. What was finished is stored; run the same command to go on"
-            raise WorkerError(f"the scheduler {cause}") from error
-        return result
+            while True:
+                with suppress(TimeoutError):
+                    future.exception(timeout=_PATIENCE)
+                    return cast("T", future.result())
+                self.require_worker()
+        except (FutureCancelledError, ClosedClientError) as error:
+            raise WorkerError(f"the scheduler was lost. {_GO_ON}") from error
+
+    def require_worker(self) -> None:
+        try:
+            self.client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError as error:
+            raise WorkerError(f"the cluster has no worker. {_GO_ON}") from error
 
 
 class _Sealed:
@@ -93,16 +105,15 @@ def open_cluster(workers: int | None, scheduler: str | None) -> Iterator[Cluster
     with ExitStack() as stack:
         address = scheduler or stack.enter_context(_local(workers or 1))
         try:
-            client = stack.enter_context(Client(address, set_as_default=False, timeout=10))
+            client = stack.enter_context(
+                Client(address, set_as_default=False, timeout=CONNECT_SECONDS)
+            )
         except (OSError, TypeError, ValueError) as error:
             raise WorkerError(f"{scheduler}: cannot reach a Dask scheduler: {error}") from error
         if not client.nthreads():
             announce("Waiting for a worker.")
-            try:
-                client.wait_for_workers(1, timeout=_PATIENCE)
-            except TimeoutError as error:
-                raise WorkerError(f"{scheduler}: has had no worker for {_PATIENCE} s") from error
-        yield Cluster(client)
+        (cluster := Cluster(client)).require_worker()
+        yield cluster
 
 
 @contextmanager
@@ -118,7 +129,7 @@ def _local(workers: int) -> Iterator[Any]:
                 threads_per_worker=1,
                 host="127.0.0.1",
                 security=True,
-                dashboard_address=None,
+                scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
                 memory_limit=0,
                 silence_logs=logging.CRITICAL,
             )

@@ -1,0 +1,1 @@
+"""Sorting a corpus into cases, and running it at scale."""
