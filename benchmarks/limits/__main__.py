@@ -23,7 +23,7 @@ from kairos_kg.intake.inputs import InputReader
 from kairos_kg.model.progress import log
 
 MB = 2**20
-_FOR_SIZE = re.compile("limit|past|at most|more than")
+_FOR_SIZE = re.compile("limit|past|at most|more than|larger than")
 MEMORY, SECONDS = 4096 * MB, 120
 
 
@@ -73,6 +73,10 @@ LIMITS = (
     Limit("document, characters", 5_000_000, files.article, read),
     Limit("articles, bytes", 128 * MB, files.records, read),
     Limit("mention lines, bytes", 128 * MB, files.mention_lines, read),
+    Limit("table, records", 500_000, files.short_rows, read),
+    Limit("table, lines", 5_000_000, files.blank_lines, read),
+    Limit("brat, lines", 500_000, files.annotation, read),
+    Limit("LTF, tags", 3_000_000, files.ltf, read),
     Limit("web page, bytes", 16 * MB, files.page_of_bytes, read),
     Limit("web page, elements", 50_000, files.page_of_elements, read),
     Limit("web page, levels", 256, files.page_of_levels, read),

@@ -88,6 +88,26 @@ def mention_lines(folder: Path, size: int) -> Path:
     return written(folder / "mentions.jsonl", (line * (size // len(line))).ljust(size))
 
 
+def short_rows(folder: Path, rows: int) -> Path:
+    return written(folder / "rows.csv", "text\n" + "it is in the town\n" * rows)
+
+
+def blank_lines(folder: Path, lines: int) -> Path:
+    return written(folder / "blank.jsonl", json.dumps({"text": SENTENCE}) + "\n" * lines)
+
+
+def annotation(folder: Path, lines: int) -> Path:
+    article(folder, 5_000_000)
+    starts = (n // 5 * len(SENTENCE) + n % 5 for n in range(lines))
+    marks = (f"T{n}\tThing {start} {start + 9}\n" for n, start in enumerate(starts))
+    return written(folder / "article.ann", "".join(marks))
+
+
+def ltf(folder: Path, tags: int) -> Path:
+    segment = f'<SEG start_char="0"><ORIGINAL_TEXT>{SENTENCE}</ORIGINAL_TEXT></SEG>'
+    return written(folder / "a.ltf.xml", f"<DOC>{segment}{'<TOKEN/>' * (tags - 6)}</DOC>")
+
+
 def page_of_elements(folder: Path, elements: int) -> Path:
     paragraphs = "".join(f"<p>{n}: {SENTENCE}</p>" for n in range(elements - 3))
     return written(

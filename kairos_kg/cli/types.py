@@ -39,7 +39,7 @@ def types(words: tuple[str, ...], kind: str | None, top: int, similar: bool, for
     "uses",
     metavar="USE",
     multiple=True,
-    help="For models: only those for english, languages, speech or pictures. Repeatable.",
+    help="For models: only those for english, languages, speech, pictures or claims.",
 )
 @click.option("--force", is_flag=True, help="Fetch again what is there already.")
 @store_option

@@ -8,7 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kairos_kg.formats.documents.article import MAX_CHARACTERS, text_of, too_long
+from kairos_kg.formats.documents.article import (
+    MAX_CHARACTERS,
+    MAX_LINES,
+    MAX_RECORDS,
+    check_lines,
+    text_of,
+    too_long,
+)
 from kairos_kg.formats.documents.dates import dateline, parse_date
 from kairos_kg.formats.files import parse_json, read_bytes
 from kairos_kg.formats.sdf.record import as_list
@@ -35,6 +42,7 @@ def read_mention_lines(path: Path, default_date: datetime.date | None = None) ->
     """One delivery for each line. A line that is wrong refuses the file, and is named."""
     deliveries, text = [], text_of(read_bytes(path), path)
     is_one_list = re.match(r"\s*\[\s*\n", text)
+    check_lines(text, MAX_LINES if is_one_list else MAX_RECORDS, path)
     for number, line in enumerate([text] if is_one_list else re.split(r"\r\n?|\n", text), 1):
         if not line.strip() or line.lstrip().startswith("//"):
             continue

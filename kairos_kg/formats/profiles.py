@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from kairos_kg.formats.documents.article import MAX_CHARACTERS, too_long
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.progress import warn
 from kairos_kg.model.tree import MAX_LEVELS, MAX_STEPS
@@ -80,6 +81,8 @@ class Profile:
 
 
 def read_profile(text: str, file: Path) -> Profile:
+    if len(text) > MAX_CHARACTERS:
+        raise too_long(file)
     head: dict[str, str] = {}
     steps: dict[str, ProfileStep] = {}
     for found, value, line in _fields(text, file):

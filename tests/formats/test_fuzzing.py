@@ -7,6 +7,8 @@ import pytest
 from benchmarks.fuzzing import trials
 from benchmarks.fuzzing.targets import TARGETS
 from kairos_kg.formats import files
+from kairos_kg.formats.documents import read_documents
+from kairos_kg.intake.inputs import InputReader
 from kairos_kg.model.errors import InputError
 from tests.builders import write_json
 from tests.schema_files import document, step
@@ -36,6 +38,30 @@ def test_subschema_with_a_name_too_long_for_a_file_is_refused(base, tmp_path):
     schema = document(step(1, "all", privateData={"subschema": "x" * 300}))
     with pytest.raises(InputError, match="which does not exist"):
         base.load(write_json(tmp_path / "a.json", schema))
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "filler", "limit"),
+    [
+        ("a.csv", "text\n", "\r", "lines than the limit of 5,000,000"),
+        ("a.jsonl", "[0", ",0", "records than the limit of 500,000"),
+        ("a.jsonl", '{"events": [], "system": ""}', "\n", "lines than the limit of 500,000"),
+        ("a.ann", "", "\n", "lines than the limit of 500,000"),
+        ("a.ltf.xml", "", "<", "tags than the limit of 3,000,000"),
+    ],
+)
+def test_file_of_very_many_small_parts_is_refused(tmp_path, name, start, filler, limit):
+    (tmp_path / "a.txt").write_text("It rained in the town.")
+    count = int(limit.split()[-1].replace(",", "")) + 1
+    (path := tmp_path / name).write_text(start + filler * count + "]" * (start == "[0"))
+    with pytest.raises(InputError, match=limit):
+        InputReader().cases([path], None, each=False)
+
+
+def test_ltf_offset_may_have_leading_zeros(tmp_path):
+    segment = f'<SEG start_char="{3:020}"><ORIGINAL_TEXT>It is in the town</ORIGINAL_TEXT></SEG>'
+    (path := tmp_path / "a.ltf.xml").write_text(segment)
+    assert read_documents(path).documents[0].text.index("It") == 3
 
 
 def test_json_of_too_many_values_is_refused_unparsed(monkeypatch):

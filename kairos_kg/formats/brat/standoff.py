@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from kairos_kg.formats.documents.article import MAX_RECORDS, check_lines
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.evidence import Span
 
@@ -49,6 +50,7 @@ class Line:
 
 def read_lines(source: str, text: str, path: Path) -> list[Line]:
     """The lines of `source`, with their spans placed in `text`."""
+    check_lines(source, MAX_RECORDS, path)
     numbered = enumerate(re.split(r"\r\n?|\n", source), 1)
     lines = [_line(number, row.strip(), path) for number, row in numbered if row.strip()]
     known: dict[str, Line] = {}

@@ -10,6 +10,8 @@ from kairos_kg.formats.files import json_text
 from kairos_kg.model.errors import InputError
 
 MAX_CHARACTERS = 5_000_000
+# A record of two bytes takes a kilobyte in memory, so the size of a file is not limit enough.
+MAX_LINES, MAX_RECORDS = 5_000_000, 500_000
 BAD_BYTE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAMPLE = 8192
@@ -44,6 +46,15 @@ def text_of(data: bytes, path: Path, *, keep_bad_bytes: bool = False) -> str:
     if keep_bad_bytes and encoding.startswith("utf-8"):
         return data.decode(encoding, "surrogateescape")
     return json_text(data, path)
+
+
+def check_count(count: int, limit: int, things: str, path: Path) -> None:
+    if count > limit:
+        raise InputError(path, f"has more {things} than the limit of {limit:,}; split it")
+
+
+def check_lines(text: str, limit: int, path: Path) -> None:
+    check_count(max(map(text.count, "\r\n")), limit, "lines", path)
 
 
 def too_long(path: Path, line: int | None = None) -> InputError:

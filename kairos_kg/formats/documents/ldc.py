@@ -4,12 +4,19 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
-from kairos_kg.formats.documents.article import MAX_CHARACTERS, Article, text_of, too_long
+from kairos_kg.formats.documents.article import (
+    MAX_CHARACTERS,
+    Article,
+    check_count,
+    text_of,
+    too_long,
+)
 from kairos_kg.formats.documents.dates import stated
 from kairos_kg.formats.files import read_bytes
 from kairos_kg.model.errors import InputError
 
 LTF, RSD, TABLE = ".ltf.xml", ".rsd.txt", "parent_children.tab"
+_MOST_TAGS = 3_000_000  # two for each token of the longest document, and some
 _LEVELS = 4  # a package has data/ltf/ltf/X.ltf.xml and docs/parent_children.tab
 
 
@@ -33,6 +40,7 @@ def read_ltf(path: Path, data: bytes) -> list[Article]:
     """Rebuild the raw text, with each segment at its own offset and line ends between them."""
     from defusedxml import DefusedXmlException, ElementTree
 
+    check_count(data.count(b"<"), _MOST_TAGS, "tags", path)
     try:
         root = ElementTree.fromstring(data)
     except DefusedXmlException as error:
@@ -45,14 +53,19 @@ def read_ltf(path: Path, data: bytes) -> list[Article]:
     size = 0
     for segment in root.iter("SEG"):
         written, text = segment.get("start_char", "").strip(), segment.findtext("ORIGINAL_TEXT")
-        if text is None or not written.isdecimal() or int(written[:12]) < size:
+        if text is None or not written.isdecimal() or _offset(written) < size:
             cause = "needs an ORIGINAL_TEXT, and a start_char past the segment before it"
             raise InputError(path, f"segment {segment.get('id')} {cause}")
-        if (start := int(written[:12])) > MAX_CHARACTERS:
+        if (start := _offset(written)) > MAX_CHARACTERS:
             raise too_long(path)
         pieces += "\n" * (start - size), text
         size = start + len(text)
     return [_dated("".join(pieces), path)]
+
+
+def _offset(digits: str) -> int:
+    """Twelve digits are past any limit, and thousands are more than `int` takes."""
+    return int(digits.lstrip("0")[:12] or 0)
 
 
 def _dated(text: str, path: Path) -> Article:

@@ -8,7 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from kairos_kg.formats.documents.article import Article, text_of
+from kairos_kg.formats.documents.article import (
+    MAX_LINES,
+    MAX_RECORDS,
+    Article,
+    check_count,
+    check_lines,
+    text_of,
+)
 from kairos_kg.formats.documents.dates import is_day_first, stated
 from kairos_kg.formats.files import MAX_BYTES, parse_json
 from kairos_kg.model.errors import InputError
@@ -48,10 +55,12 @@ def read_json_lines(path: Path, data: bytes) -> list[Article | InputError]:
                 values = parse_json(line, path)
             except InputError as error:
                 records.append(InputError(path, error.cause, number + (error.line or 1) - 1))
-                continue
+                values = []
             for value in values:
                 listed = value if isinstance(value, list) else [value]
+                check_count(len(records) + len(listed), MAX_RECORDS, "records", path)
                 records += (_record(item, path, number) for item in listed)
+            check_count(len(records), MAX_RECORDS, "records", path)
     return _articles(path, records)
 
 
@@ -80,7 +89,9 @@ def read_table(path: Path, data: bytes) -> list[Article | InputError]:
         cells, separator = max(splits, key=lambda split: len(split[0]))
         header = [_plain(cell) for cell in cells]
         if set(header) & set(_TEXT):
-            return _articles(path, list(_rows(path, lines, number, header, separator)))
+            rows = list(islice(_rows(path, lines, number, header, separator), MAX_RECORDS + 1))
+            check_count(len(rows), MAX_RECORDS, "records", path)
+            return _articles(path, rows)
     raise InputError(path, f"has no text column; {_NO_TEXT} in a header row")
 
 
@@ -111,7 +122,8 @@ def _rows(
 
 
 def _lines(data: bytes, path: Path) -> list[str]:
-    return io.StringIO(text_of(data, path, keep_bad_bytes=True), newline="").readlines()
+    check_lines(text := text_of(data, path, keep_bad_bytes=True), MAX_LINES, path)
+    return io.StringIO(text, newline="").readlines()
 
 
 def _plain(name: str) -> str:
