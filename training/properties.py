@@ -6,14 +6,13 @@ The tagger stays frozen. The probe is written beside it.
 """
 
 import argparse
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, fields
 from pathlib import Path
-from statistics import median_low
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
@@ -139,8 +138,8 @@ def measure_heads(tagger: Tagger) -> None:
         f"{np.mean((said > 0.5) == (truth > 0)):.1%} (majority {np.mean(truth <= 0):.1%})"
     )
     said, truth = np.array(lasting).T
-    commonest, middle = Counter(truth).most_common(1)[0][0], median_low(truth)
-    for title, guess in (("tagger", said), ("commonest", commonest), ("median", middle)):
+    commonest = np.bincount(truth).argmax()
+    for title, guess in (("tagger", said), ("commonest", commonest)):
         errors = np.abs(truth - guess)
         print(
             f"duration, {len(truth):,} predicates, {title}: exact {np.mean(errors == 0):.1%}, "
@@ -158,7 +157,7 @@ def main() -> None:
     fit("roleset, role and kind", _sparse(samples, lexical=True), samples, *_SPARSE_STRENGTHS)
     states = [np.stack([each.states for each in sample]) for sample in samples]
     probe = fit("states and role", states, samples, *_DENSE_STRENGTHS)
-    save_file({"weights": probe.astype(np.float16), "mark": tagger.mark}, probe_path(weights))
+    probe_path(weights).write_bytes(save({"weights": probe.astype("f2"), "mark": tagger.mark}))
     measure_heads(tagger)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kairos_kg.formats.files import json_text, parse_json, read_bytes
+from kairos_kg.formats.files import json_text, parse_json, plain_json, read_bytes
 from kairos_kg.model.errors import InputError
 from kairos_kg.model.frames import ElementLink, FrameLink, RolesetLink, SemLink, SlotLink
 
@@ -29,7 +29,7 @@ def is_semlink(path: Path) -> bool:
             head = file.read(_HEAD)
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror}") from error
-    return bool(_OPENING.match(_opening(head)))
+    return bool(_OPENING.match(plain_json(_opening(head))))
 
 
 def semlink_files(folder: Path) -> list[Path]:
@@ -64,7 +64,8 @@ def _roleset_links(mapping: dict[str, Any], path: Path) -> Iterator[RolesetLink]
             raise InputError(path, f'"{roleset}" must map classes to roles, as in {example}')
         for name, roles in classes.items():
             number = _class_number(name, path)
-            slots = (SlotLink(slot.upper(), role.lower()) for slot, role in roles.items())
+            named = ((slot.strip().upper(), role.strip().lower()) for slot, role in roles.items())
+            slots = (SlotLink(slot, role) for slot, role in named if role and slot[:3] == "ARG")
             yield RolesetLink(roleset, number, f"{number}-{verb}", tuple(sorted(slots)))
 
 
@@ -73,12 +74,12 @@ def _is_role_map(roles: Any) -> bool:
 
 
 def _frame_links(mapping: dict[str, Any], path: Path) -> list[FrameLink]:
-    evoked = defaultdict(set)
+    evoked: dict[str, set[str]] = defaultdict(set)
     for member, frames in mapping.items():
         parts = _parts(_MEMBER, member, path, 'a class and verb such as "10.5-abduct"')
         if not isinstance(frames, list) or not all(isinstance(each, str) for each in frames):
             raise InputError(path, f'"{member}" must list frames, as in ["Kidnapping"]')
-        evoked[f"{parts[1]}-{parts[2]}"].update(frames)
+        evoked[f"{parts[1]}-{parts[2]}"].update(filter(None, map(str.strip, frames)))
     return [FrameLink(member, tuple(sorted(own))) for member, own in evoked.items() if own]
 
 

@@ -133,7 +133,7 @@ def part_of(text: Text, argument: ArgumentMention) -> Part | None:
     """A pronoun is replaced by what it stands for. None if the phrase is unfit for a question."""
     entity = text.entity(argument.filler)
     entity = entity if entity and argument.span.holds(entity.head) else None
-    phrase, meant = text.phrase(argument.span, entity and entity.head), entity
+    phrase, meant = text.phrase(argument.span, entity.head if entity else None), entity
     if entity and entity.form is Form.PRONOUN:
         meant = text.antecedent(entity)
         before = text.words(Span(argument.span.start, max(argument.span.start, entity.span.start)))

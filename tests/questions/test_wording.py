@@ -115,10 +115,10 @@ def test_only_the_roles_that_a_match_leaves_unfilled_are_open():
     ("name", "description", "is_ahead", "expected"),
     [
         ("", "Fire crews attack the flames.", False, "Did fire crews attack the flames?"),
-        ("", "People are ordered off the streets.", True, "Will people be ordered off the streets?"),
-        ("", "The buyer takes the box and opens it.", True, "Will the buyer take the box and open it?"),
+        ("", "People are ordered home.", True, "Will people be ordered home?"),
+        ("", "A man takes the box and opens it.", True, "Will a man take the box and open it?"),
         ("", "During the riot, a shop is looted.", False, "Was a shop looted?"),
-        ("Impose Sanctions", "Aid is cut and fines are set.", False, "Did anyone impose sanctions?"),
+        ("Impose Fines", "Aid is cut and fines are set.", False, "Did anyone impose fines?"),
         ("medical_evacuation", "moving the sick", False, "Has there been any medical evacuation?"),
         ("Phase: 2", "", True, 'Will the step "Phase: 2" take place?'),
     ],

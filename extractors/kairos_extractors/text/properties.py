@@ -36,10 +36,11 @@ def with_proto_roles(
     """Only an entity in a numbered role gets values, and only from a tagger that has a probe."""
     probe, found = reading.tagger.probe, []
     for argument in stated:
-        if probe is None or argument.name not in CORE_ROLES or argument.filler not in heads:
+        head = heads.get(argument.filler) if argument.filler else None
+        if probe is None or head is None or argument.name not in CORE_ROLES:
             found.append(argument)
             continue
-        scores = probe_features(reading, predicate, argument.name, heads[argument.filler]) @ probe
+        scores = probe_features(reading, predicate, argument.name, head) @ probe
         chances = (round(chance, 2) for chance in (1 / (1 + np.exp(-scores))).tolist())
         found.append(replace(argument, proto_role=ProtoRole(*chances)))
     return found
