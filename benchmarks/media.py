@@ -78,9 +78,10 @@ def main() -> None:
         score_keyframes(video, given.shot)
         for name in ("first run", "unchanged"):
             clock, usage = used(*KAIROS, "run", video, "--store", folder / "store")
+            spent = usage.ru_utime + usage.ru_stime
             print(
-                f"{name}: {clock:.1f} s, which is {clock / given.seconds:.2f} of real time; "
-                f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU; {usage.ru_maxrss >> 10} MB"
+                f"{name}: {clock:.1f} s on the clock; {spent:.1f} s of CPU, which is "
+                f"{spent / given.seconds:.2f} for each second of video; {usage.ru_maxrss >> 10} MB"
             )
         passages = KnowledgeBase(folder / "store").evidence("news", video.name).passages
         print(dict(Counter(str(each.locator.channel) for each in passages)))

@@ -1,33 +1,32 @@
 """Speech beside plain transformers Whisper of the same size, on news read by synthetic voices.
 
-    OMP_NUM_THREADS=1 python -m benchmarks.speech [words|times|speakers|memory|sounds]
+    OMP_NUM_THREADS=1 python -m benchmarks.speech [words|times|speakers|memory]
 
 words     word error rate and CPU time, with both models loaded beforehand
 times     how far a word's start is from where espeak-ng says it
 speakers  sentences given to the right one of one to three voices
-memory    the process's memory over an hour
-sounds    the CPU time of both sound passes, on an AST of the default's size with random weights
+memory    the peak memory of `kairos run` on six minutes and on an hour
 """
 
 import argparse
-import os
 import tempfile
 import time
+import wave
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import combinations, cycle
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 from rapidfuzz.distance import Levenshtein
 from scipy.optimize import linear_sum_assignment
 
+from benchmarks.run_speed import KAIROS, used
 from benchmarks.voices import news, read_aloud
 from kairos_extractors.speech import Listener
 from kairos_extractors.speech.speakers import speakers, voice
-from kairos_kg.encoders.sound_tagger import SoundTagger
 from kairos_kg.encoders.whisper import WINDOW, Whisper
 from tests.extractors.speech import sounds as made
 from tests.extractors.speech.sounds import RATE, Samples, joined, silence, sounding, spoken
@@ -52,15 +51,14 @@ def words(options: argparse.Namespace) -> None:
     from transformers import WhisperForConditionalGeneration, WhisperProcessor, logging
 
     logging.set_verbosity_error()
-    name, listener = Whisper().model, Listener()
+    name, listener = Whisper().model, Listener(sound_model="none")
     model = WhisperForConditionalGeneration.from_pretrained(name)
     processor = WhisperProcessor.from_pretrained(name)
 
     def plain(samples: Samples, **settings: str) -> Any:
         given = processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
-        return processor.batch_decode(model.generate(given, **settings), skip_special_tokens=True)[
-            0
-        ]
+        tokens = model.generate(given, **settings)[0]
+        return processor.decode(tokens, skip_special_tokens=True)
 
     systems: dict[str, Callable[[Samples], str]] = {
         "kairos": lambda samples: " ".join(u.text for u in listener.listen([samples]).utterances),
@@ -90,13 +88,13 @@ def _report(reader: str, sums: dict[str, Any]) -> None:
     for label, (errors, count, spent, length) in sums.items():
         print(
             f"{reader:9}{label:33}{errors / count:6.1%} of {count:.0f} words wrong, "
-            f"{spent / length:.3f} of real time, {spent / sums['kairos'][2]:.1f} times ours"
+            f"{spent / length:.3f} of {length:.0f} s, {spent / sums['kairos'][2]:.1f} times ours"
         )
 
 
 def times(options: argparse.Namespace) -> None:
     """A word is taken to start where the words before it end, when they are spoken alone."""
-    parts, truth = [], []
+    parts, truth = list[Samples](), []
     for text, gap in zip(news(options.first, 2 * options.sentences), cycle((0.2, 5, 1, 12))):
         at, said = sum(map(len, parts)) / RATE, text.split()
         for number, word in enumerate(said):
@@ -111,7 +109,8 @@ def times(options: argparse.Namespace) -> None:
     errors = np.array([abs(truth[a][1] - found[b].start) for a, b in pairs])
     print(
         f"{len(errors)} of {len(truth)} words written as in the text: off by a median "
-        f"{np.median(errors):.2f} s, at most {errors.max():.2f} s; {np.mean(errors <= 1):.1%} within 1 s"
+        f"{np.median(errors):.2f} s, at most {errors.max():.2f} s; "
+        f"{np.mean(errors <= 1):.1%} within 1 s"
     )
 
 
@@ -136,51 +135,46 @@ def turns(options: argparse.Namespace) -> None:
 
 
 def memory(options: argparse.Namespace) -> None:
-    texts, process = cycle(news(options.first, 400)), psutil.Process()
-
-    def hour() -> Iterator[Samples]:
-        for minute in range(1, 61):
-            left = 60.0
-            while 60 - left < options.spoken:
-                yield (samples := spoken(next(texts)))
-                left -= len(samples) / RATE
-            yield made.noise(max(left, 0), 0.003, minute)
-            if minute % 10 == 0:
-                print(f"{minute} minutes: {process.memory_info().rss / 2**20:.0f} MB", flush=True)
-
-    began, heard = time.process_time(), Listener().listen(hour())
-    talk = sum(u.end - u.start for u in heard.utterances)
-    print(
-        f"{heard.seconds:.0f} s, {talk:.0f} s of it speech, in {time.process_time() - began:.0f} s"
-    )
+    """The first run, of one minute, only fills the model cache."""
+    texts = cycle(news(options.first, 400))
+    with tempfile.TemporaryDirectory() as scratch:
+        for minutes in (1, 6, 60):
+            path = Path(scratch, f"{minutes}.wav")
+            talk = _write_bulletins(path, texts, minutes, options.spoken)
+            _, usage = used(*KAIROS, "run", path, "--store", path.with_suffix(".store"))
+            print(
+                f"{minutes} minutes, {talk / 60:.1f} of them speech: {usage.ru_maxrss >> 10} MB "
+                f"at most, {usage.ru_utime + usage.ru_stime:.0f} s of CPU",
+                flush=True,
+            )
 
 
-def sounds(_: argparse.Namespace) -> None:
-    from transformers import ASTConfig, ASTFeatureExtractor, ASTForAudioClassification
-
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["KAIROS_CACHE"] = f"{folder}/cache"
-        ASTForAudioClassification(ASTConfig(num_labels=527)).save_pretrained(f"{folder}/ast")
-        ASTFeatureExtractor().save_pretrained(f"{folder}/ast")
-        (tagger := SoundTagger(f"{folder}/ast")).load()
-        for label, count in (("warming up", 1), ("coarse", 1), ("fine", 8)):
-            began, samples = time.process_time(), made.noise(10.24 / count)
-            for _piece in range(count):
-                tagger.chances(samples, len(samples))
-            print(f"{label}: {(time.process_time() - began) / 10.24:.3f} of real time")
+def _write_bulletins(path: Path, texts: Iterator[str], minutes: int, least: float) -> float:
+    """Each minute has `least` seconds of speech or more, then faint noise. Gives their sum."""
+    talk = 0.0
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        for minute in range(minutes):
+            said = silence(0)
+            while len(said) < least * RATE:
+                said = joined(said, spoken(next(texts)))
+            talk += len(said) / RATE
+            samples = joined(said, made.noise(60, 0.003, minute))[: 60 * RATE]
+            file.writeframes((samples.clip(-1, 1) * 32767).astype("<i2").tobytes())
+    return talk
 
 
 def main() -> None:
-    jobs = {"words": words, "times": times, "speakers": turns, "memory": memory, "sounds": sounds}
+    jobs = {"words": words, "times": times, "speakers": turns, "memory": memory}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("job", nargs="?", choices=jobs, default="words")
-    parser.add_argument("--sentences", type=int, default=12, help="for each voice")
+    parser.add_argument("--sentences", type=int, default=8, help="for each voice")
     parser.add_argument(
         "--first", type=int, default=0, help="article; thresholds were set from 150"
     )
-    parser.add_argument("--spoken", type=int, default=60, help="memory: seconds in each minute")
+    parser.add_argument("--spoken", type=int, default=1, help="memory: seconds a minute, at least")
     options = parser.parse_args()
     jobs[options.job](options)
 

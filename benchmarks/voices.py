@@ -1,4 +1,4 @@
-"""Synthetic readers of news for `benchmarks.speech`: espeak-ng's voices, and Piper's neural ones."""
+"""Synthetic newsreaders for `benchmarks.speech`: espeak-ng's voices, and Piper's neural ones."""
 
 import json
 import subprocess

@@ -1,4 +1,4 @@
-"""Reads a model from the hub or a folder. One that cannot be used is an `OSError`, with its cause."""
+"""Reads a model from the hub or a folder. An unusable one is an `OSError` with the cause."""
 
 import json
 from pathlib import Path

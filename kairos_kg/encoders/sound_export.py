@@ -1,4 +1,4 @@
-"""Exports an Audio Spectrogram Transformer for `sound_tagger.py`, for sounds of any shorter length."""
+"""Exports an Audio Spectrogram Transformer for `sound_tagger.py`, for shorter sounds too."""
 
 import json
 from pathlib import Path

@@ -95,8 +95,8 @@ class Whisper:
         opening = [spec.start, *([spec.languages[language]] if spec.task else []), *spec.task]
         if prompt:
             tokens = tokenizer.encode(f" {prompt}", add_special_tokens=False).ids
-            text = [token for token in tokens if token < spec.end]
-            opening = [spec.previous, *text[:_PROMPT_TOKENS], *opening]
+            plain = [token for token in tokens if token < spec.end]
+            opening = [spec.previous, *plain[:_PROMPT_TOKENS], *opening]
         limit = 8 + _TOKENS_A_SECOND * sound.length // RATE
         beam = search(Reader(step, spec, sound.memory), spec, [*opening, spec.untimed], limit)
         times = (starts(beam.looks, sound.length // _FRAME) * _FRAME).tolist()

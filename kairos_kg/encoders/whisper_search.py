@@ -29,7 +29,7 @@ class Reader:
     def read(
         self, tokens: Sequence[int], pasts: Sequence[Sequence[int]], wanted: Sequence[int]
     ) -> tuple[Matrix, Matrix]:
-        """Logits and looks at the sound, for the `wanted` tokens, each read after its past slots."""
+        """Logits and looks at the sound, for the `wanted` tokens, each read after its past."""
         count, room = len(tokens), self._cache.shape[2]
         mask = np.full((count, room + count), -np.inf, np.float32)
         for row, past in enumerate(pasts):

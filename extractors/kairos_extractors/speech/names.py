@@ -17,6 +17,7 @@ _PROMPTED = 8
 _SURE = 0.9
 _MISHEARD, _INFLECTED = 55, 80  # likeness of letters, in percent
 _SPLIT_INTO = 3
+_SAME_READING = 0.3
 
 
 def _letters(*texts: str) -> str:
@@ -42,16 +43,7 @@ class KnownNames:
         if not (parts := self._misheard(words)):
             return words
         names = list(dict.fromkeys(self._by_part[part] for part in parts))[:_PROMPTED]
-        again = prompted(", ".join(names) + ".")
-        parts = [_letters(part) for name in names for part in name.split()]
-        old, new = ([_letters(word.text) for word in side] for side in (words, again))
-        result = []
-        for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-            if kind == "replace" and _mends(old[a:b], new[c:d], parts):
-                result += _within(again[c:d], words[a].start, words[b - 1].end)
-            else:
-                result += words[a:b]
-        return result
+        return _mended(words, names, prompted)
 
     def _misheard(self, words: Sequence[TimedWord]) -> list[str]:
         """Parts of names that doubtful words are like, the most alike first."""
@@ -68,6 +60,23 @@ class KnownNames:
         likeness = process.cdist(list(self._by_part), doubtful, scorer=fuzz.ratio).max(axis=1)
         ranked = sorted(zip(self._by_part, likeness, strict=True), key=lambda pair: -pair[1])
         return [part for part, like in ranked if like >= _MISHEARD]
+
+
+def _mended(
+    words: list[TimedWord], names: Sequence[str], prompted: Callable[[str], list[TimedWord]]
+) -> list[TimedWord]:
+    again = prompted(", ".join(names) + ".")
+    old, new = ([_letters(word.text) for word in side] for side in (words, again))
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    if matcher.ratio() < _SAME_READING and (half := len(names) // 2):  # a long list gets recited
+        return _mended(_mended(words, names[:half], prompted), names[half:], prompted)
+    parts, result = [_letters(part) for name in names for part in name.split()], []
+    for kind, a, b, c, d in matcher.get_opcodes():
+        if kind == "replace" and _mends(old[a:b], new[c:d], parts):
+            result += _within(again[c:d], words[a].start, words[b - 1].end)
+        else:
+            result += words[a:b]
+    return result
 
 
 def _mends(old: Sequence[str], new: Sequence[str], parts: Sequence[str]) -> bool:

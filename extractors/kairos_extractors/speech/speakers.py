@@ -48,13 +48,13 @@ def voice(samples: Samples) -> Voice | None:
     pitches, voiced = _pitches(samples)
     if (count := int(voiced.sum())) < _TELLING // 2:
         return None
-    cepstra = kaldi_features(samples, _FILTERS)[: len(voiced)][voiced] @ _COSINES
+    cepstra = kaldi_features(samples, _FILTERS)[: len(voiced)][voiced].astype(float) @ _COSINES
     pitch = float(np.median(pitches[voiced]))
     return Voice(count, cepstra.sum(axis=0), cepstra.T @ cepstra, pitch * count)
 
 
 def _pitches(samples: Samples) -> tuple[Vector, NDArray[np.bool_]]:
-    """By autocorrelation: each frame's pitch, and whether it is loud and periodic enough to count."""
+    """By autocorrelation: each frame's pitch, and whether it is loud and periodic enough."""
     window = np.hanning(_PITCH_FRAME).astype(np.float32)
     echoes = np.fft.irfft(power(frames(samples, _PITCH_FRAME) * window, 1024))
     energy, periodic = echoes[:, 0], echoes[:, _LAGS]

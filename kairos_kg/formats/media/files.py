@@ -36,7 +36,7 @@ MEDIA_TYPES = {
     ".srt": "application/x-subrip",
     ".vtt": "text/vtt",
 }
-_EXTRA = ("av", "PIL", "resvg_py")
+_EXTRA = ("av", "PIL", "resvg_py", "silero_vad", "skimage")
 
 
 @dataclass(frozen=True)

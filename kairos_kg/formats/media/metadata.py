@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -36,7 +37,9 @@ def metadata(
 
 
 def one_line(text: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    """Soft hyphens and marks of direction can stand within a word, so they leave no space."""
+    visible = (each for each in text if unicodedata.category(each) != "Cf")
+    return " ".join("".join(each if each.isprintable() else " " for each in visible).split())
 
 
 def _written(values: Iterable[str]) -> list[str]:

@@ -131,10 +131,10 @@ def _walk(
         # The last read of a WAV that does not state its length is short, and so marked too.
         if packet.is_corrupt and packet.stream in played and held.format.name != "wav":
             raise damaged(path, f"at {start:.1f} seconds")
-        if packet.stream.type == "subtitle" and packet.stream.cctx:
+        if (stream := packet.stream) and stream.type == "subtitle" and stream.cctx:
             shown = (each for each in packet.decode() if isinstance(each, AssSubtitle))
             text = b"\n".join(each.dialogue for each in shown).decode(errors="replace")
-            tracks[packet.stream.index].append(Cue(max(round(start, 3), 0), round(end, 3), text))
+            tracks[stream.index].append(Cue(max(round(start, 3), 0), round(end, 3), text))
     return seconds, tuple(tuple(tidied(tracks[number])) for number in sorted(tracks))
 
 

@@ -84,13 +84,11 @@ def test_faint_speech_is_heard(listener):
 
 
 def test_known_names_are_spelt_as_given_and_the_others_stay_out(listener):
-    samples = spoken("A bomb exploded near the central market in Kharkiv on Monday morning.")
+    samples = spoken("The army entered the town of Belmora on Monday morning.")
     plain = text(listener.listen([samples]))
-    named = text(
-        listener.listen([samples], ["Marko Central", "Kharkiv", "Харків", "<|en|> Bombay"])
-    )
-    assert "Kharkiv" not in plain
-    assert named[1:] == " bomb exploded near the central market in Kharkiv on Monday morning."
+    named = text(listener.listen([samples], ["Armin Towne", "Belmora", "Харків", "<|en|> Mundy"]))
+    assert "Belmora" not in plain
+    assert named == plain.partition(" of ")[0] + " of Belmora on Monday morning."
 
 
 @pytest.mark.parametrize(

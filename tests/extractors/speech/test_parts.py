@@ -108,7 +108,9 @@ def test_what_whisper_skips_is_heard_again():
 def test_a_doubtful_retry_or_loop_is_left_out():
     assert read(7, timed("a b c d e f g"), timed("thank you", 0.5))[-1] == ("g", 3)
     assert read(6, timed("I am sorry " * 4, 0.6)) == []
-    assert read(6, timed("for all the new ones those died, those died, those died, those died")) == []
+    assert (
+        read(6, timed("for all the new ones those died, those died, those died, those died")) == []
+    )
     assert len(read(6, timed("close the gate " * 4, 0.9))) == 12
 
 

@@ -15,6 +15,7 @@ LESSONS = {
     "Music": sounds.music,
 }
 _LENGTHS = (1, 1.5, 2, 2.5, 3, 4) * 2
+_STEPS = 600
 
 
 def train(folder):
@@ -41,6 +42,7 @@ def train(folder):
         for half in (0, 512):
             if (kind := random.integers(len(LESSONS) + 1)) < len(LESSONS):
                 piece = pieces[kind][random.integers(len(_LENGTHS))]
+                piece = piece[random.integers(len(piece) - 60) :][: random.integers(60, 400)]
                 start = half + random.integers(512 - len(piece))
                 if start + len(piece) <= end:
                     clip[start : start + len(piece)], labels[kind] = piece, 1
@@ -56,12 +58,14 @@ def train(folder):
         **sizes,
     )
     model = ASTForAudioClassification(config)
-    optimiser = torch.optim.Adam(model.parameters(), 3e-3)
-    for _ in range(400):
+    optimiser = torch.optim.Adam(model.parameters())
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=_STEPS)
+    for _ in range(_STEPS):
         clips, labels = map(torch.stack, zip(*(example() for _ in range(16)), strict=True))
         optimiser.zero_grad()
         model(clips, labels=labels).loss.backward()
         optimiser.step()
+        schedule.step()
     model.save_pretrained(folder)
     extractor.save_pretrained(folder)
     return model.eval(), extractor

@@ -52,3 +52,9 @@ def test_bad_subtitles_are_refused_with_their_line(tmp_path, text, message):
     (tmp_path / "a.srt").write_text(text)
     with pytest.raises(InputError, match=message):
         read_subtitles(tmp_path / "a.srt")
+
+
+def test_invisible_marks_do_not_split_a_word(tmp_path):
+    text = "1\n00:00:01,000 --> 00:00:03,000\n\u200ePolice eva\u00adcuated\tthe town.\n"
+    (path := tmp_path / "a.srt").write_text(text, "utf-8")
+    assert [cue.text for cue in read_subtitles(path)] == ["Police evacuated the town."]
