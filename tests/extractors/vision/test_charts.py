@@ -1,5 +1,8 @@
+import io
+
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
 from benchmarks.vision.drawings import KINDS, chart
@@ -33,8 +36,19 @@ def test_misread_tick_is_left_out_of_the_scale():
     assert scale.at(150) == pytest.approx(50)
 
 
-def test_logarithmic_axis_gives_no_scale_rather_than_a_wrong_one():
+def test_logarithmic_or_double_axis_gives_no_scale_rather_than_a_wrong_one():
     assert find_scale(ticks("1", "10", "100", "1000")) is None
+    assert find_scale(ticks("102", "103", "104")) is None
+    right = [each._replace(box=each.box._replace(x=600)) for each in ticks("0", "5", "10")]
+    assert find_scale([*ticks("0", "20", "40", "60"), *right]) is None
+
+
+def test_axis_in_millions_gives_millions(vision):
+    truth = {("North", ""): 2e6, ("South", ""): 4.5e6, ("East", ""): 3.1e6}
+    (figure := Figure()).subplots().bar([name for name, _ in truth], list(truth.values()))
+    figure.savefig(data := io.BytesIO())
+    found = values_in(vision.look(np.asarray(Image.open(data).convert("RGB"))))
+    assert found == pytest.approx(truth, rel=0.02)
 
 
 def test_coloured_disc_without_names_is_no_pie_chart():

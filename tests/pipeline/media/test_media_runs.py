@@ -103,18 +103,20 @@ def test_file_is_read_again_only_if_it_changes_or_a_new_name_was_misheard(
     base, tmp_path, extractions
 ):
     (folder := tmp_path / "case").mkdir()
-    write_recording(folder / "a.wav", spoken("Police in Varnesk arrested a man."))
+    write_recording(
+        folder / "a.wav", spoken("The army entered the town of Belmora on Monday morning.")
+    )
     (folder / "z.txt").write_text("Police evacuated Lisbon.")
     base.extract(folder)
     (folder / "y.txt").write_text("Rain fell on Oslo.")
     base.extract(folder)
     assert extractions == [("a.wav", ("Lisbon",))]
-    assert "Varnesk" not in base.evidence("case", "a.wav").document.text
-    (folder / "x.txt").write_text("A storm hit Varnesk.")
+    assert "Belmora" not in base.evidence("case", "a.wav").document.text
+    (folder / "x.txt").write_text("A storm hit Belmora.")
     base.extract(folder)
     base.extract(moved := folder.rename(tmp_path / "moved"), case="case")
-    assert extractions[1:] == [("a.wav", ("Lisbon", "Oslo", "Varnesk"))]
-    assert "Varnesk" in base.evidence("case", "a.wav").document.text
+    assert extractions[1:] == [("a.wav", ("Belmora", "Lisbon", "Oslo"))]
+    assert "Belmora" in base.evidence("case", "a.wav").document.text
     assert base.original("case", "a.wav").path == moved / "a.wav"
     write_recording(moved / "a.wav", tone(1))
     assert base.original("case", "a.wav") is None

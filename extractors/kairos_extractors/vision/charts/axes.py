@@ -16,6 +16,7 @@ from kairos_kg.model.media import Box
 
 Reader = Callable[[Sequence[Strip]], list[Label]]
 _MOST_TICKS = 30
+_POWERS_OF_TEN = frozenset(range(100, 110))  # a logarithmic axis's 10² and 10³, as they are read
 _ANGLES = (0, 30, 45, 60, 90)
 
 
@@ -44,14 +45,18 @@ def pieces(label: Label) -> list[Word]:
 
 
 def find_scale(words: Sequence[Word]) -> Scale | None:
-    """The longest column of numbers that grow evenly with height. A misread one is left out."""
+    """The longest column of numbers that grow evenly with height. A misread one is left out.
+
+    None if there are two such axes, since nothing says which of them a shape belongs to.
+    """
     numbers = [(word, number) for word in words if (number := number_of(word.text))]
     columns = {
         tuple((other, n) for other, n in numbers if _aligned(word.box, other.box))[:_MOST_TICKS]
         for word, _ in numbers
     }
     scales = [scale for column in sorted(columns) if (scale := _fitted(column))]
-    return max(scales, key=lambda scale: len(scale.ticks), default=None)
+    best = max(scales, key=lambda scale: len(scale.ticks), default=None)
+    return None if best and any(_rivals(best, other) for other in scales) else best
 
 
 def categories(words: Sequence[Word], places: Sequence[float]) -> list[str]:
@@ -135,6 +140,13 @@ def _first_rows(labels: Sequence[Label]) -> list[Word]:
     return [word for label in (*row, *below) for word in label.words]
 
 
+def _rivals(best: Scale, other: Scale) -> bool:
+    """A legend of years is a column of numbers too, but a short one that grows downward."""
+    own, theirs = (np.ptp([tick.box.y for tick in each.ticks]) for each in (best, other))
+    apart = set(best.ticks).isdisjoint(other.ticks) and 2 * theirs > own
+    return bool(apart and other.slope < 0 and abs(other.slope / best.slope - 1) > 0.05)
+
+
 def _aligned(one: Box, other: Box) -> bool:
     edges = right(one) - right(other), one.x - other.x, centre(one)[0] - centre(other)[0]
     return min(map(abs, edges)) <= 0.3 * min(one.height, one.width) + 1
@@ -150,6 +162,8 @@ def _fitted(column: Sequence[tuple[Word, Number]]) -> Scale | None:
             own = np.abs(ys[one] + step * (amounts - amounts[one]) - ys) <= 3
             agreeing = max(agreeing, own, key=np.count_nonzero)
     if agreeing.sum() < max(3, 0.6 * len(ys)):
+        return None
+    if set(amounts[agreeing]) <= _POWERS_OF_TEN:
         return None
     slope, offset = np.polyfit(ys[agreeing], amounts[agreeing], 1)
     ticks = [own for own, agrees in zip(column, agreeing, strict=True) if agrees]
