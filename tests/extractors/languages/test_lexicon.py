@@ -72,7 +72,7 @@ def test_type_and_roles_reach_the_graph(lexicon, base, tmp_path, extractors):
     assert extractors["ru"].tagger
     (tmp_path / "front.txt").write_text("В понедельник боевики утюжили город ракетами.", "utf-8")
     base.extract(tmp_path / "front.txt", case="front")
-    rows = base.query("SELECT ?who { ?e a kairos:Event, wd:Q678146 ; role:A0/rdfs:label ?who }")
+    rows = base.query("SELECT ?who { ?e kairos:type wd:Q678146 ; role:A0/rdfs:label ?who }")
     assert [row["who"].lower() for row in rows] == ["militants"]
 
 
