@@ -1,34 +1,46 @@
-"""The cost of `claims` on ECB+ articles, which tell of few incidents and so have many neighbours."""
+"""The cost of the claims stage on ECB+ articles, which tell of few incidents, so neighbours abound.
 
-import tempfile
+There is no store and no graph G. Inferences are counted, and an even sample is run to time one.
+"""
+
 import time
-from pathlib import Path
+from collections.abc import Sequence
 
-from kairos_kg import KnowledgeBase
+from benchmarks.claims.links import NO_GRAPH
+from kairos_extractors.text.extractor import TextExtractor
+from kairos_kg.claims.links import Models
+from kairos_kg.claims.stage import find_claims
+from kairos_kg.encoders.entailment import Entailment, Odds, Pair
+from kairos_kg.encoders.sentences import SentenceEncoder
+from kairos_kg.model.evidence import Document, Evidence
 from training.corpora.ecb import read_ecb
 
 SIZES = (50, 150, 500)
+SAMPLE = 30
+
+
+def measure(documents: Sequence[Evidence], model: Entailment) -> str:
+    asked: dict[Pair, Odds] = {}
+
+    def count(pairs: Sequence[Pair]) -> dict[Pair, Odds]:
+        asked.update(dict.fromkeys(pairs, Odds(0, 0)))
+        return asked
+
+    (encoder := SentenceEncoder()).encode(["It loads."])
+    start = time.process_time()
+    claims = find_claims(documents, (), (), NO_GRAPH, Models(encoder.encode, count)).claims
+    middle = time.process_time()
+    model.judge(sample := list(asked)[:: max(len(asked) // SAMPLE, 1)])
+    each = 1000 * (time.process_time() - middle) / len(sample)
+    return f"{len(documents)} | {len(claims)} | {len(asked)} | {each:.0f} | {middle - start:.1f}"
 
 
 def main() -> None:
-    """Each size is a case of its own, so none finds another's answers in its cache."""
-    texts = [each.text for each in sorted(read_ecb("train"), key=lambda each: each.name)]
-    print("documents | set aside | claims | links | CPU seconds | ms a claim | again, seconds")
-    with tempfile.TemporaryDirectory() as scratch:
-        for size in SIZES:
-            (folder := Path(scratch, str(size))).mkdir()
-            for number, text in enumerate(texts[:size]):
-                (folder / f"{number}.txt").write_text(text, "utf-8")
-            base = KnowledgeBase(Path(scratch, f"store-{size}"))
-            (report,) = base.extract(folder)
-            start = time.process_time()
-            found = base.claims(report.case).found
-            seconds = time.process_time() - start
-            base.claims(report.case)
-            again = time.process_time() - start - seconds
-            print(
-                f"{len(texts[:size])} | {len(report.graph.set_aside)} | {len(found.claims)} | "
-                f"{len(found.links)} | {seconds:.1f} | {1000 * seconds / len(found.claims):.0f} | "
-                f"{again:.1f}",
-                flush=True,
-            )
+    articles = sorted(read_ecb("train"), key=lambda each: each.name)
+    extractor, model, documents = TextExtractor(), Entailment(), list[Evidence]()
+    model.judge([("It loads.", "It has loaded.")])
+    print("documents | claims | inferences | ms an inference | other CPU seconds")
+    for size in SIZES:
+        for each in articles[len(documents) : size]:
+            documents.append(extractor.extract(Document(name=each.name, text=each.text)))
+        print(measure(documents, model), flush=True)

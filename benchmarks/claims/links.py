@@ -16,6 +16,8 @@ from kairos_kg.model.identities import Identities
 from kairos_kg.model.names import case_iri
 
 LABELS = ("supports", "refutes", "related", "none")
+_CASE = case_iri("none")
+NO_GRAPH = Joins(GraphG(iri=_CASE, name="none"), Identities(iri=_CASE), lambda _: None)
 
 
 def answers(split: str) -> Iterator[tuple[str, str, str, str]]:
@@ -24,12 +26,11 @@ def answers(split: str) -> Iterator[tuple[str, str, str, str]]:
     A pair has no graph G, so only its wording can make its claims neighbours.
     """
     extractor, judge = TextExtractor(), Entailment().judge
-    models, iri = Models(SentenceEncoder().encode, judge), case_iri("pair")
-    joins = Joins(GraphG(iri=iri, name="pair"), Identities(iri=iri), lambda _: None)
+    models = Models(SentenceEncoder().encode, judge)
     for line in Path(__file__).with_name(f"links-{split}.tsv").read_text("utf-8").splitlines():
         label, one, other = line.split("\t")
         documents = (Document(name="a", text=one), Document(name="b", text=other))
-        found = find_claims(map(extractor.extract, documents), (), (), joins, models)
+        found = find_claims(map(extractor.extract, documents), (), (), NO_GRAPH, models)
         (odds,) = judge([(one, other)]).values()
         _, plain = max(zip((*odds, 1 - sum(odds)), LABELS, strict=False))
         said = " / ".join(each.statement for each in found.claims)

@@ -52,7 +52,7 @@ class Joins:
         return replace(own, entity=entity.iri, identity=best.removeprefix(PREFIXES["wd"]))
 
     def delivered(self, sent: Sequence[DeliveredClaim], taken: set[str]) -> list[Claim]:
-        """Other systems' frames as claims of this case. An id that is `taken` gets its system's name."""
+        """Other systems' frames as this case's claims. A `taken` id gets its system's name."""
         events = {}
         for event in self.graph.events:
             for source in event.sources:

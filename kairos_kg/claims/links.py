@@ -112,7 +112,7 @@ def _link(one: Claim, other: Claim, alike: float, odds: Mapping[Pair, Odds]) -> 
 
 
 def _can_clash(one: Claim, other: Claim) -> bool:
-    """A word that a gloss leaves untranslated seems to contradict anything. "Not" and figures do."""
+    """A word that a gloss leaves untranslated seems to contradict anything. A "not" is real."""
     both = one.statement, other.statement
     negations = {bool(PHRASES["negation"].search(each)) for each in both}
     return (

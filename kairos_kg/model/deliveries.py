@@ -20,7 +20,7 @@ LINK_TYPES = {
 
 
 class Place(NamedTuple):
-    """Characters of the document that the sender calls `source`, or a `fragment` of a media file."""
+    """Characters of the text that the sender calls `source`, or a `fragment` of a media file."""
 
     source: str
     span: Span

@@ -12,7 +12,12 @@ from kairos_kg.formats.topics import parse_topics, read_topics
 from kairos_kg.model.errors import InputError
 from tests.server.conftest import serving
 
-TOPICS = "Blame:\n  X caused the crash\nVíctimas:  # who\n  X people died in the crash\n  X were injured\n"
+TOPICS = """Blame:
+  X caused the crash
+Víctimas:  # who
+  X people died in the crash
+  X were injured
+"""
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from kairos_kg.model.vocabulary import Iri
 if TYPE_CHECKING:
     from kairos_kg.formats.aif.reading import Reader
 
+_VERBS = "claim(?:s|ed)|says|said|denie[sd]|doubt(?:s|ed)|left open"
 V = TypeVar("V", Epistemic, Sentiment)
 
 
@@ -43,7 +44,7 @@ def _frame(reader: "Reader", node: str, things: Mapping[str, Thing], system: str
     document, description = required("sourceDocument"), required("naturalLanguageDescription")
     claimer = next(iter(components("claimer")), ClaimComponent(UNNAMED))
     lead = re.match(
-        rf"(?i){re.escape(claimer.name)} (claim(?:s|ed)|says|said|denie[sd]|doubt(?:s|ed)|left open)(:| that) (?=\S)",
+        rf"(?i){re.escape(claimer.name)} ({_VERBS})(:| that) (?=\S)",
         description,
     )
     prototypes = reader.all(reader.all([node], "claimSemantics"), "prototype")
