@@ -78,7 +78,7 @@ def scale(folder: Path, documents: int) -> None:
     write_briefs(corpus, documents)
     write_briefs(more, _ADDED, skip=documents)
     words = sum(len(path.read_text("utf-8").split()) for path in corpus.iterdir())
-    command = [*KAIROS, "run", corpus, "--split", "--workers", "2", "--store", store]
+    command = [*KAIROS, "run", str(corpus), "--split", "--workers", "2", "--store", str(store)]
     with (folder / "cases.txt").open("w") as listing:
         samples = list(_sampled(psutil.Popen(command, stdout=listing)))
     cases = len(KnowledgeBase(store).list().cases)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -62,7 +63,7 @@ class Gist:
     def unpacked(cls, data: bytes) -> "Gist":
         file = io.BytesIO(data)
         sizes = np.frombuffer(file.read(24), np.int32)
-        kinds = np.float64, np.float16, _BAG, _BAG, _BAG, np.uint32
+        kinds: list[Any] = [np.float64, np.float16, _BAG, _BAG, _BAG, np.uint32]
         day, opening, words, names, numbers, runs = (
             np.frombuffer(file.read(size), kind) for size, kind in zip(sizes, kinds, strict=True)
         )

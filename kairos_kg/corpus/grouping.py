@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from kairos_kg.corpus.gists import Gist, same_incident
@@ -27,6 +27,11 @@ _COPY_CANDIDATES = 3
 _RIVAL_CASES = 5
 _SAMPLE = 16
 _TITLE_WORDS = 4
+# The mean probability at which two clusters merge, or one joins a known case.
+_ALIKE = 0.4
+# Two incidents of one kind can pass that. So clusters of this size must also be nearly as like each
+# other as the looser one is like itself.
+_ESTABLISHED, _COHESION = 3, 0.7
 
 
 @dataclass(frozen=True)
@@ -36,14 +41,6 @@ class Newcomer:
     content: str
     gist: Gist
     name: str
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """The mean probability at which two clusters merge, and at which one joins a known case."""
-
-    merge: float = 0.4
-    join: float = 0.4
 
 
 def case_name(english: Document, content: str) -> str:
@@ -70,11 +67,8 @@ def admit(
     return number, copied, [each.case for each in near if each.case]
 
 
-def assign_cases(
-    index: Index, newcomers: Iterable[Newcomer], thresholds: Thresholds | None = None
-) -> None:
+def assign_cases(index: Index, newcomers: Iterable[Newcomer]) -> None:
     """At most `CHUNK` documents that the index does not know. A copy follows its original."""
-    thresholds = thresholds or Thresholds()
     originals: list[tuple[int, Newcomer, list[str]]] = []
     copies = defaultdict(list)
     for each in newcomers:
@@ -83,32 +77,42 @@ def assign_cases(
             copies[copied.number].append(number)
         else:
             originals.append((number, each, cases))
-    for positions in _clusters([each.gist for _, each, _ in originals], thresholds.merge):
-        numbers, members, cases = zip(*map(originals.__getitem__, positions), strict=True)
-        rivals = Counter(case for own in cases for case in own).most_common(_RIVAL_CASES)
+    for positions in _clusters([each.gist for _, each, _ in originals]):
+        numbers, members, nearby = zip(*map(originals.__getitem__, positions), strict=True)
+        rivals = Counter(case for own in nearby for case in own).most_common(_RIVAL_CASES)
         gists = [each.gist for each in members[:: -(-len(members) // _SAMPLE)]]
-        known = _best_case(index, gists, [case for case, _ in rivals], thresholds.join)
+        known = _best_case(index, gists, [case for case, _ in rivals])
         for number in (each for own in numbers for each in (own, *copies[own])):
             index.assign(number, known or members[0].name)
     index.checkpoint()
 
 
-def _clusters(gists: Sequence[Gist], threshold: float) -> list[list[int]]:
+def _clusters(gists: Sequence[Gist]) -> list[list[int]]:
     if len(gists) < 2:
         return [[0]] * len(gists)
-    tree = linkage(squareform(1 - same_incident(gists, gists), checks=False), "average")
-    found = defaultdict(list)
-    for position, cluster in enumerate(fcluster(tree, 1 - threshold, "distance")):
-        found[cluster].append(position)
-    return list(found.values())
+    alike = same_incident(gists, gists)
+    found = {position: [position] for position in range(len(gists))}
+
+    def cohesion(members: list[int]) -> float:
+        return float(squareform(alike[np.ix_(members, members)], checks=False).mean())
+
+    def bar(one: list[int], other: list[int]) -> float:
+        if min(len(one), len(other)) < _ESTABLISHED:
+            return _ALIKE
+        return max(_ALIKE, _COHESION * min(cohesion(one), cohesion(other)))
+
+    tree = linkage(squareform(1 - alike, checks=False), "average")
+    for merged, (left, right, distance, _) in enumerate(tree, len(gists)):
+        one, other = found.get(int(left)), found.get(int(right))
+        if one and other and 1 - distance >= bar(one, other):
+            found[merged] = sorted(found.pop(int(left)) + found.pop(int(right)))
+    return sorted(found.values())
 
 
-def _best_case(
-    index: Index, gists: Sequence[Gist], cases: Sequence[str], threshold: float
-) -> str | None:
+def _best_case(index: Index, gists: Sequence[Gist], cases: Sequence[str]) -> str | None:
     if not cases:
         return None
     samples = [index.members(case, _SAMPLE) for case in cases]
     alike = same_incident(gists, [gist for sample in samples for gist in sample]).mean(0)
     means = [part.mean() for part in np.split(alike, np.cumsum(list(map(len, samples)))[:-1])]
-    return cases[int(np.argmax(means))] if max(means) >= threshold else None
+    return cases[int(np.argmax(means))] if max(means) >= _ALIKE else None

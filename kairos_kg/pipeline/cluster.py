@@ -26,6 +26,9 @@ _LOCAL = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "60s",
+    "distributed.worker.memory.monitor-interval": "60s",
     # Dask's own list also trims the heap after each use, which slows the models.
     "distributed.nanny.pre-spawn-environ": {
         "OMP_NUM_THREADS": 1,

@@ -145,7 +145,7 @@ class Dispatch:
         """Returns the cases to do again."""
         changes = Changes()
         for each in batch.values():
-            changes.written |= {entry.iri: (entry, held) for entry, held in each.written}
+            changes.written |= {entry.iri: (entry, held) for entry, held in each.written.graphs}
             changes.dropped |= each.dropped
             changes.expected |= each.expected
         try:

@@ -33,6 +33,7 @@ from kairos_kg.store.catalogue import (
     require_known_format,
 )
 from kairos_kg.store.oxigraph import OxigraphSnapshot
+from kairos_kg.store.parcels import Packed
 
 _ORIGINS = "origins.json"
 # The bulk loader holds over a kilobyte for each quad that it is given at once.
@@ -240,7 +241,10 @@ def _quads(changes: Changes) -> Iterator[Quad]:
     for entry, statements in changes.written.values():
         graph = NamedNode(entry.iri)
         yield from (Quad(s, p, o, catalogue) for s, p, o in to_rdf(entry) if p != K.origin)
-        yield from (Quad(s, p, o, graph) for s, p, o in statements)
+        if isinstance(statements, Packed):  # the one writer is what a cluster waits for
+            yield from statements.quads()
+        else:
+            yield from (Quad(s, p, o, graph) for s, p, o in statements)
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """Named graphs packed for another process, which works on them with no way to reach the store."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import cast
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad, RdfFormat, Triple
+from pyoxigraph import NamedNode, Quad, RdfFormat
 
 from kairos_kg.model.mapping import Statement, to_rdf
+from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.catalogue import CATALOGUE, NamedGraph
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.oxigraph import OxigraphSnapshot
@@ -17,36 +18,46 @@ from kairos_kg.store.protocol import Answer, Dataset, Functions
 
 
 @dataclass(frozen=True)
-class Parcel:
-    """Catalogue entries, each with its graph as compressed N-Triples."""
+class Packed(Collection[Statement]):
+    """One graph as compressed N-Quads."""
 
-    graphs: tuple[tuple[NamedGraph, bytes], ...]
+    data: bytes
+
+    @classmethod
+    def of(cls, draft: Draft, graph: Iri) -> "Packed":
+        name = NamedNode(graph)
+        quads = (Quad(each[0], each[1], each[2], name) for each in draft.statements(graph))
+        return cls(zlib.compress(pyoxigraph.serialize(quads, None, RdfFormat.N_QUADS) or b"", 1))
+
+    def quads(self) -> Iterator[Quad]:
+        return pyoxigraph.parse(zlib.decompress(self.data), RdfFormat.N_QUADS, lenient=True)
+
+    def __iter__(self) -> Iterator[Statement]:
+        return (cast("Statement", tuple(quad.triple)) for quad in self.quads())
+
+    def __len__(self) -> int:
+        return zlib.decompress(self.data).count(b"\n")
+
+    def __contains__(self, statement: object) -> bool:
+        return statement in iter(self)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    graphs: tuple[tuple[NamedGraph, Packed], ...]
 
     @classmethod
     def of(cls, draft: Draft, entries: Iterable[NamedGraph]) -> "Parcel":
-        def packed(entry: NamedGraph) -> bytes:
-            triples = (Triple(each[0], each[1], each[2]) for each in draft.statements(entry.iri))
-            return zlib.compress(pyoxigraph.serialize(triples, None, RdfFormat.N_TRIPLES) or b"", 1)
-
-        return cls(tuple((entry, packed(entry)) for entry in entries))
+        return cls(tuple((entry, Packed.of(draft, entry.iri)) for entry in entries))
 
     @property
     def size(self) -> int:
-        return sum(len(data) for _, data in self.graphs)
-
-    def __iter__(self) -> Iterator[tuple[NamedGraph, list[Statement]]]:
-        for entry, data in self.graphs:
-            quads = pyoxigraph.parse(zlib.decompress(data), RdfFormat.N_TRIPLES, lenient=True)
-            yield (
-                entry,
-                cast("list[Statement]", [(q.subject, q.predicate, q.object) for q in quads]),
-            )
+        return sum(len(packed.data) for _, packed in self.graphs)
 
     def opened(self) -> OxigraphSnapshot:
         memory, catalogue = pyoxigraph.Store(), NamedNode(CATALOGUE)
-        for entry, data in self.graphs:
-            graph = NamedNode(entry.iri)
-            memory.load(zlib.decompress(data), RdfFormat.N_TRIPLES, to_graph=graph, lenient=True)
+        for entry, packed in self.graphs:
+            memory.extend(packed.quads())
             memory.extend(Quad(s, p, o, catalogue) for s, p, o in to_rdf(entry))
         return OxigraphSnapshot(memory)
 

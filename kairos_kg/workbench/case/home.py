@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nicegui import ui
 
-from kairos_kg.views.listings import CaseSummary
+from kairos_kg.views.report import CaseSummary
 from kairos_kg.workbench.case.uploading import case_drop_zone, with_progress
 from kairos_kg.workbench.frame import PAGE_SECONDS, empty, frame, reported
 from kairos_kg.workbench.links import case_link
