@@ -36,7 +36,7 @@ _SENTENCES = (
 
 
 def article(chance: random.Random) -> str:
-    """Figures, places, causes and names are drawn afresh, so nearly every report is a new answer."""
+    """Figures, places, causes and names are drawn afresh, so most reports are new answers."""
 
     def filled(sentence: str) -> str:
         words = {slot: chance.choice(options) for slot, options in _CHOICES.items()}

@@ -4,7 +4,7 @@ A zero-hop hypothesis is one event, relation or side by itself. Its one-hop exte
 many of the other frames or conflicts as it can, and adds an event for each of its participants.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -72,7 +72,7 @@ class Builder:
     def _fitting(
         self, frames: Frames, frame: Frame, world: World, bound: Bindings
     ) -> Iterator[tuple[World, int, Bindings]]:
-        """Each way to add something of a frame's kind, with the number of its parts that are met."""
+        """Each way to add something of a frame's kind, with how many of its parts are met."""
         for node in self._near(frames, frame, bound):
             for own in self._variants(world, node):
                 fit = frames.fit(frame, own, node, bound)
@@ -80,7 +80,7 @@ class Builder:
                     yield own, 1 + fit.met, fit.bindings
 
     def _near(self, frames: Frames, frame: Frame, bound: Bindings) -> Sequence[Iri]:
-        """Once variables are bound, what involves their fillers comes first, and the rest is cut."""
+        """Once variables are bound, what involves their fillers comes first, and few follow."""
         own = frames.candidates[frame]
         if bound is frames.given:
             return own
@@ -89,7 +89,7 @@ class Builder:
         return sorted(own, key=lambda node: node not in involved)[:_TRIED]
 
     def _variants(self, world: World, node: Iri) -> Iterator[World]:
-        """With each side of each open conflict about it, and otherwise the sides that go with that."""
+        """With each side of each open conflict about it, and the sides that go with that."""
         scene = self.scene
         open_ = (each for each in scene.touching[node] if each.iri not in world.sides)
         choices = ({each.iri: side} for each in open_ for side in scene.preferred(world, each))
@@ -136,34 +136,42 @@ class Builder:
     def ranked(
         self, candidates: Iterable[Candidate], top: int
     ) -> list[tuple[Hypothesis, Candidate]]:
-        """Each is the one with most relevance, less its likeness to the nearest above it."""
+        """Each is the one with most relevance, less its likeness to those above it."""
         distinct: dict[object, Candidate] = {}
         for each in candidates:
             # An extension that added nothing is the zero-hop hypothesis again.
             known = distinct.setdefault(_identity(each.world), each)
             if each.answered > known.answered:
                 distinct[_identity(each.world)] = replace(each, hops=min(each.hops, known.hops))
-        pool = [
-            (self._hypothesis(each), each, self._parts(each.world)) for each in distinct.values()
-        ]
-        nearest, chosen = [0.0] * len(pool), list[tuple[Hypothesis, Candidate]]()
+        pool = [(self._hypothesis(each), each) for each in distinct.values()]
+        contents = [self._content(each.world) for each in distinct.values()]
+        nearest, taken = [0.0] * len(pool), set[Iri]()
+        chosen: list[tuple[Hypothesis, Candidate]] = []
         while pool and len(chosen) < top:
             scores = [
-                round(_BALANCE * hypothesis.relevance - (1 - _BALANCE) * likeness, 3)
-                for (hypothesis, _, _), likeness in zip(pool, nearest, strict=True)
+                round(_BALANCE * own.relevance - (1 - _BALANCE) * _likeness(own, taken, shared), 3)
+                for (own, _), shared in zip(pool, nearest, strict=True)
             ]
             best = scores.index(max(scores))
-            (hypothesis, candidate, parts), _ = pool.pop(best), nearest.pop(best)
+            (hypothesis, candidate), content, _ = (
+                pool.pop(best),
+                contents.pop(best),
+                nearest.pop(best),
+            )
             chosen.append(
                 (replace(hypothesis, rank=len(chosen) + 1, score=scores[best]), candidate)
             )
-            nearest = [max(n, _likeness(parts, p[2])) for n, p in zip(nearest, pool, strict=True)]
+            taken.update(hypothesis.accounts)
+            nearest = [max(n, _overlap(content, c)) for n, c in zip(nearest, contents, strict=True)]
         return chosen
 
     def _hypothesis(self, candidate: Candidate) -> Hypothesis:
         world = candidate.world
         beliefs = [side.belief for side in world.sides.values()]
         belief = fmean(beliefs or map(self.belief_in, world.events or world.relations))
+        # An account that some one source gives whole is likelier than a patchwork.
+        told = Counter(document for side in world.sides.values() for document in side.documents)
+        belief *= (1 + max(told.values(), default=1) / (len(beliefs) or 1)) / 2
         return Hypothesis(
             relevance=round((1 - _BELIEF) * candidate.answered + _BELIEF * belief, 3),
             belief=round(belief, 3),
@@ -173,12 +181,11 @@ class Builder:
             relations=world.relations,
         )
 
-    def _parts(self, world: World) -> tuple[set[object], set[object]]:
-        """Its sides; and its events, relations, entities and arguments."""
+    def _content(self, world: World) -> set[object]:
+        """Its events, relations, entities and arguments."""
         events = [self.scene.event_in(world, each) for each in world.events]
         arguments = ((event.iri, each.filler) for event in events for each in event.arguments)
-        content = {*world.events, *world.relations, *cast_of(events), *arguments}
-        return {side.iri for side in world.sides.values()}, content
+        return {*world.events, *world.relations, *cast_of(events), *arguments}
 
 
 def _identity(world: World) -> object:
@@ -186,9 +193,14 @@ def _identity(world: World) -> object:
     return frozenset((*sides, *world.events, *world.relations))
 
 
-def _likeness(one: tuple[set[object], ...], other: tuple[set[object], ...]) -> float:
-    """By overlap, so that a part of a hypothesis is no news after the whole."""
-    sides, content = (
-        len(a & b) / (min(len(a), len(b)) or 1) for a, b in zip(one, other, strict=True)
-    )
-    return _SIDES * sides + (1 - _SIDES) * content if one[0] or other[0] else content
+def _overlap(one: set[object], other: set[object]) -> float:
+    """Of the smaller, so that a part of a hypothesis is no news after the whole."""
+    return len(one & other) / (min(len(one), len(other)) or 1)
+
+
+def _likeness(hypothesis: Hypothesis, taken: set[Iri], shared: float) -> float:
+    """`taken` are the sides of all those above it, and `shared` its overlap with the nearest."""
+    if not hypothesis.accounts:
+        return shared
+    repeated = len(taken.intersection(hypothesis.accounts)) / len(hypothesis.accounts)
+    return _SIDES * repeated + (1 - _SIDES) * shared

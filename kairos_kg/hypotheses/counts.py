@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
-from kairos_kg.hypotheses.numerals import NUMERAL, bare_figures, bounded, value_of
+from kairos_kg.hypotheses.numerals import bare_figures, bounded, value_of
 from kairos_kg.hypotheses.parties import NUMBER, PERSON, Party
+from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reports import Figure, Report, Topic
 from kairos_kg.hypotheses.settings import NOWHERE
 from kairos_kg.hypotheses.tellings import Telling, Told
@@ -15,38 +16,7 @@ from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import EntityMention, Quantity, Span
 from kairos_kg.model.stems import stem
 
-_PART = re.compile(
-    r"(?i)\b(?:including|include[ds]?|among (?:them|whom|the \w+)(?: were| was| are)?,?|of (?:them"
-    r"|those|these|whom),?|(?:up|down|rose|risen"
-    r"|fell|revised) from|previous\w* \w+ of|rather than|instead of|not|out of|of the|aged?"
-    r"|(?:higher|lower) than the(?: \w+){0,3})\s+(?:at least\s+|about\s+)?$"
-)
-_PART_AFTER = re.compile(
-    r"(?i)\s*(?:of (?:them|whom|those|these|the (?:dead|injured|wounded|victims))|each|apiece"
-    r"|(?:were |are )?among|(?:\w+ )?(?:seriously|critically)|(?:\w+ ){0,3}(?:critical|serious) condition)\b"
-)
-_ADDED = re.compile(r"(?i)(?:another|a further|an (?:additional|extra))\b")
-_LASTING = re.compile(r"(?i)\b(?:last(?:ed|ing)|for|took|after)(?: \w+ly)? $")
-_MORE = re.compile(r"(?i)\b(?:more|new)\b(?! than)")
-_REVISED = re.compile(
-    r"(?i)\b(?:r[io]sen?|rises|rising|climb\w*|jump\w*|gr[eo]wn?|increas\w+|rais\w+|revis\w+"
-    r"|lower(?:ed|ing)|updat\w+|bring\w*|brought|tak(?:es|ing) the|now stands?)\b[^;]{0,70}\b(?:to|at)"
-    r"(?: at least| more than| about| nearly)? $"
-)
-_DISPUTING = re.compile(
-    r"(?i)\b(?:disput|contradict|official (?:toll|figure|count|estimate)|(?:true|real|actual) "
-    r"(?:death )?(?:toll|number|figure)|in fact|actually|understat|cover[- ]?up|than (?:the )?official)"
-)
-_RUNNING = re.compile(r"(?i)\b(?:so far|now|already|ha(?:s|ve) (?:been )?\w+(?:ed|en|nt))\b")
-_CLAUSE_BREAK = re.compile(r"[;:]|,\s|\s(?:and|but|while|when|after|as)\s")
-_MAGNITUDE = re.compile(
-    r"(?i)\b(\d\.\d)(?=[- ]magnitude| on the richter| (?:earth)?quake| tremor)"
-    r"|(?:magnitude|quake|tremor)[- ](?:\w+,? ){0,4}?(\d\.\d)\b(?! (?:k|mil))"
-)
-_TERM = re.compile(
-    rf"(?i)\b({NUMERAL})-(year|month)(?= (?:prison |jail )?(?:sentence|term|ban|suspension))"
-)
-_NUMERALS = re.compile(rf"(?i)\b(?:{NUMERAL}|at least|more than|about|[mb]illion)\b ?")
+_SAID = Patterns("counts")
 _DURATIONS = frozenset({"second", "minute", "hour", "day", "week", "month", "year", "decade"})
 _ROLES = ("A0", "A1", "A2", "A3", "A4", "ext", "tmp")
 
@@ -79,10 +49,14 @@ def _is_whole(told: Told, mention: EntityMention) -> bool:
     is_age = re.search(r"[a-z], $", sentence.before(head.start)) and sentence.words(head).isdigit()
     return not (
         (is_age and sentence.after(head.end, 1) in ",.")
-        or _PART.search(sentence.before(head.start, 45))
-        or (_ADDED.match(sentence.words(head)) and _is_added(told, head))
-        or _PART_AFTER.match(sentence.after(head.end))
-        or _MORE.search(sentence.words(head))
+        or _SAID["part"].search(sentence.before(head.start, 45))
+        or (_SAID["added"].match(sentence.words(head)) and _is_added(told, head))
+        or _SAID["part_after"].match(sentence.after(head.end))
+        or _SAID["more"].search(sentence.words(head))
+        or (
+            not amount.unit
+            and _SAID["no_tally"].match(sentence.words(head) + sentence.after(head.end, 12))
+        )
         or any(span.holds(mention.head) for span in (*told.denials, *told.questions))
     )
 
@@ -114,7 +88,7 @@ def _count(told: Told, mention: EntityMention) -> Report | None:
         is_length = sentence.lead or "last" in sentence.own or "went on" in sentence.own
         concept = (
             lexicon().named["last"]
-            if is_length and _LASTING.search(sentence.before(span.start))
+            if is_length and _SAID["lasting"].search(sentence.before(span.start))
             else None
         )
     if not concept:
@@ -124,6 +98,10 @@ def _count(told: Told, mention: EntityMention) -> Report | None:
     is_noun = not bare and not amount.unit and not (cue and cue.holds(mention.head))
     unit = amount.unit.replace("USD", "$")
     noun = _number_of(told, span) if bare else lexicon().noun(head) if is_noun else "people"
+    if noun == "people" and not (is_noun or unit or concept.has(Trait.PEOPLE)):
+        if bare:
+            return None
+        noun = lexicon().noun(head)  # "three fires" are no people
     is_person = noun in lexicon().persons or any(
         each.qnode == PERSON for each in mention.typings[:1]
     )
@@ -140,7 +118,7 @@ def _count(told: Told, mention: EntityMention) -> Report | None:
         unit=unit,
         nearby=frozenset(c.tally for _, c in sentence.cues if c.has(Trait.COUNTED)),
         planned=bool(owner and owner.planned),
-        clause=_NUMERALS.sub("", _clause(told, span, owner)),
+        clause=_SAID["numerals"].sub("", _clause(told, span, owner)),
     )
     figure = _figure(told, bounded(sentence, span, amount), concept, span)
     return told.report(Aspect.COUNT, topic, figure, sentence.words(span), span, teller)
@@ -164,8 +142,15 @@ def _concept(
 ) -> tuple[Concept | None, Span | None]:
     """What is counted, and the words that say so if they are not the owner's trigger."""
     sentence = told.sentence
-    cues = [(span, concept) for span, concept in sentence.cues if concept.has(Trait.COUNTED)]
-    breaks = [found.start() for found in sentence.matches(_CLAUSE_BREAK)]
+    # What gunmen or officers did is no count of them: "two officers shot him dead".
+    doers = (t.roles.get("A0") for t in told.tellings if t.concept.has(Trait.DEED) and t.agent)
+    is_doer = any(span and span.holds(mention.head) for span in doers)
+    cues = [
+        (s, c)
+        for s, c in sentence.cues
+        if c.has(Trait.COUNTED) and not (is_doer and "casualty" in c.families)
+    ]
+    breaks = [found.start() for found in sentence.matches(_SAID["clause_break"])]
     end = min((at for at in breaks if at >= mention.head.end), default=sentence.span.end)
     start = max((at for at in breaks if at < mention.span.start), default=sentence.span.start)
     own = Span(mention.span.start, mention.head.end)
@@ -176,25 +161,22 @@ def _concept(
     ]
     if inside:
         return inside[0][1], inside[0][0]
-    if (
-        owner
-        and owner.mention.lemma == "lose"
-        and not counted
-        and not (mention.quantity and mention.quantity.unit)
-    ):
-        if mention.span.start > owner.mention.span.start or "home" in map(
-            lexicon().noun, sentence.words(own).split()
-        ):
-            is_people = bare or any(each.qnode == PERSON for each in mention.typings[:1])
-            return lexicon().named["die" if is_people else "destroy"], None
+    if _SAID["lives"].search(sentence.words(own) + sentence.after(own.end, 12)):
+        return lexicon().named["die"], None
+    if owner and not counted and (lost := _lost(owner, mention, bare)):
+        return lost, None
     if owner and counted:
         return owner.concept, None
     if owner and owner.concept.has(Trait.SPEECH) and owner.roles.get("A0", NOWHERE).holds(own):
         return None, None
     later = [c for c in cues if own.end <= c[0].start < end]
     later = [c for c in later if len(sentence.text[own.end : c[0].start].split()) <= 5]
-    earlier = [c for c in cues if (0 if bare else start) <= c[0].start < own.start]
-    named = re.search(r"(?i)\b(?:toll|number|count|total|crowd|turnout|attendance)\b", sentence.own)
+    earlier = [
+        c
+        for c in cues
+        if (0 if bare and _SAID["toll"].search(sentence.own) else start) <= c[0].start < own.start
+    ]
+    named = _SAID["toll"].search(sentence.own)
     if bare and named:
         earlier.sort(key=lambda cue: -abs(cue[0].start - sentence.span.start - named.end()))
     is_open = not owner or bare or owner.concept.has(Trait.SPEECH, Trait.LIGHT)
@@ -205,6 +187,15 @@ def _concept(
         return None, None
     is_told = owner and not owner.concept.has(Trait.SPEECH)
     return (owner.concept if owner and is_told else lexicon().named["do"]), None
+
+
+def _lost(owner: Telling, mention: EntityMention, bare: bool) -> Concept | None:
+    """An army that "lost 12 men" has 12 dead, and homes that "were lost" are destroyed."""
+    if owner.mention.lemma != "lose" or (mention.quantity and mention.quantity.unit):
+        return None
+    if not (bare or any(each.qnode == PERSON for each in mention.typings[:1])):
+        return lexicon().named["destroy"]
+    return lexicon().named["die"] if mention.span.start > owner.mention.span.start else None
 
 
 def _number_of(told: Told, span: Span) -> str:
@@ -230,12 +221,13 @@ def _figure(told: Told, amount: Quantity, concept: Concept, span: Span) -> Figur
         at_least=amount.at_least,
         at_most=amount.at_most,
         approximate=amount.approximate,
+        measured=bool(amount.unit),
         reported_day=date.toordinal() if date else None,
         grows=concept.has(Trait.GROWS)
-        or (not concept.has(Trait.COUNTED) and bool(_RUNNING.search(sentence.own))),
+        or (not concept.has(Trait.COUNTED) and bool(_SAID["running"].search(sentence.own))),
         drifts=concept.has(Trait.DRIFTS),
-        revised=bool(_REVISED.search(sentence.before(span.start, 120))),
-        disputing=bool(_DISPUTING.search(sentence.own)),
+        revised=bool(_SAID["revised"].search(sentence.before(span.start, 120))),
+        disputing=bool(_SAID["disputing"].search(sentence.own)),
     )
 
 
@@ -265,7 +257,7 @@ def _total(told: Told, parts: list[Report]) -> Report | None:
 
 def _measures(told: Told) -> Iterator[Report]:
     """Figures that describe a noun, and so are no mention's amount."""
-    for pattern, key in ((_MAGNITUDE, "quake"), (_TERM, "sentence")):
+    for pattern, key in ((_SAID["magnitude"], "quake"), (_SAID["term"], "sentence")):
         for found in told.sentence.matches(pattern):
             number, unit = (found[1] or found[2], "magnitude") if key == "quake" else found.groups()
             if stem("aftershock") in map(stem, re.findall(r"\w+", told.sentence.own)):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
 from kairos_kg.hypotheses.parties import LOCATION, ORGANISATION, PERSON, Party, nations_of, party_at
+from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reading import overlap
 from kairos_kg.hypotheses.reports import Culprit, Report, Topic
 from kairos_kg.hypotheses.tellings import Telling, Told
@@ -14,61 +15,8 @@ from kairos_kg.model.evidence import Span
 from kairos_kg.model.parts import Modality
 from kairos_kg.model.stems import stems
 
-_PHRASE = r"[^,;:]{2,90}"
-_SHORT = r"[^,;:]{2,60}?"
-_CAUSED = (
-    r"(?:caus|spark|trigger|start|ignit|provok|launch|stag|mount|perpetrat|committ?|orchestrat"
-    r"|mastermind)(?:ed|es|s|e|ing)?|set off|carried out|carrying out|led to|resulted in|brought on"
-)
-# `who` is the culprit, and `what` the event. Without `who` it is the subject of the verb `verb`,
-# and without `what` whatever the sentence or else the document is about.
-_BLAME = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"\b(?:(?:blam|attribut)e?|(?:blam|attribut|trac|link)(?:ed|es|ing))\b(?P<what>[^,;:]{{0,60}}?) "
-        rf"(?:on(?! \w+day)|to) (?P<who>{_PHRASE})",
-        rf"\bblam(?:e|ed|es|ing) (?!for|on)(?P<who>{_SHORT})(?:,[^,]+,)?"
-        rf"(?: for (?P<what>{_PHRASE})|[,.;]|$| and )",
-        rf"\baccus(?:e|ed|es|ing) (?!of)(?P<who>{_SHORT}) of (?P<what>{_PHRASE})",
-        rf"\b(?:put|puts|laid|lays?|pinned) (?P<what>{_SHORT}) (?:down to|on(?<=blame on)) (?P<who>{_PHRASE})",
-        r"\b(?P<verb>(?:was|were|is|are|been|be)(?: not)?) (?:\w+ly )?the (?:\w+ ){0,2}?"
-        rf"(?:cause|source|origin|culprit)(?: of (?P<what>{_PHRASE}))?",
-        rf"\bheld (?P<who>{_SHORT}) responsible(?: for (?P<what>{_PHRASE}))?",
-        rf"\b(?:{_CAUSED}|claimed|set|lit)(?: \w+ly)? (?:by|when) (?P<who>{_PHRASE})",
-        rf"\b(?P<verb>{_CAUSED}) (?!by|when|in|on|at|to)(?P<what>{_PHRASE})",
-        rf"\b(?P<verb>claim(?:ed|s|ing)?|took|admit(?:ted|s)?) (?:responsibility|credit)"
-        rf"(?: for (?P<what>{_PHRASE}))?",
-        r"\b(?P<verb>(?:was|were|is|are|been|be|lay|lies)(?: not)?) (?:\w+ly )?(?:behind|responsible"
-        rf"|to blame|at fault|blamed(?! on))(?: for)?(?: (?P<what>{_PHRASE}))?",
-        r"\b(?:due to|because(?: of)?|owing to|result(?:ed)? (?:of|from)|stemmed from|the work of"
-        r"|died (?:of|from)|(?:began|started|originated) with|responsibility (?:lay|lies) with"
-        rf"|point(?:ed|s|ing)? to|(?:cause|source) (?:of (?P<what>{_SHORT}) )?"
-        rf"(?:was|is|as|(?:\w+ ){{0,2}}to (?:be|have been))) (?P<who>{_PHRASE})",
-        rf"\b(?:cit(?:ed|es|ing)|identified|named) (?P<who>{_SHORT}) as the (?:\w+ )?"
-        r"(?:cause|culprit|source|killer|attacker|perpetrator|gunman)",
-    )
-]
-_NATURE = re.compile(
-    r"(?i)\b(?:was|were|is|as|been|be|it|ruled|suspect(?:ed|s)?|rul(?:ed|es) out|(?:signs?|evidence) of)"
-    r" (?:not )?(?:an? )?(?:\w+ )??(?:act of |case of )?(?P<who>accident(?:al(?:ly)?)?|arson|sabotage"
-    r"|deliberate(?:ly)?|intentional(?:ly)?|suicide|murder|homicide|terrorism|foul play"
-    r"|terror(?:ist)? attack|cyber-? ?attack)\b"
-)
-_CLEARS = re.compile(
-    r"(?i)\b(?P<verb>den(?:y|ies|ied|ying)) (?:\w+ ){0,3}?(?:responsib\w+|involve\w+|role|being behind)"
-)
-_NOT = re.compile(r"(?i)(?:\bnot|n['’]t|\bnever|\bno)\b(?:\s+\w+){0,2}\s*$|\bnot\b(?=.{0,30}$)")
-_DOING = re.compile(
-    r"(?i)claim|\b(?:start|set|lit|ignit|carr|stag|mount|launch|perpetrat|committ|orchestrat|mastermind|work of|behind)"
-)
-_FAULT = re.compile(r"(?i)(?: had)? (?:leak|fault|fail|malfunction|defect|problem|error|trouble)")
-_FAULTY = re.compile(r"(?i)\b(?:faulty|defective|broken|failed|leaking|malfunctioning) (?:\w+ )?$")
-_ONSET = re.compile(r"(?i)\b(?:after|when|following|by|from)\s(?:[\w'’-]+\s){0,5}$")
-_FINDING = re.compile(
-    r"(?i)\b(?:suspect(?:s|ed)?|(?:inquiry|evidence|tests?|investigat\w+|findings?|autopsy|examination|engineers?"
-    r"|experts?|analysis|inspectors?) (?:\w+ ){0,2}?(?:found|show\w*|suggest\w*|indicat\w+|believe\w*"
-    r"|conclud\w+|think\w*|determined)|cit(?:ed|ing)|treat\w+ (?:\w+ ){1,3}as)\s(?:[\w'’-]+\s){0,5}$"
-)
+_SAID = Patterns("culprits")
+_CRAFT = ("ship", "aircraft")
 _INSTRUMENTAL = frozenset({"attack", "explode", "crash", "shoot", "destroy", "burn", "collapse"})
 
 
@@ -86,6 +34,7 @@ def culprit_of(party: Party, violent: bool = False) -> Culprit:
     is_named_place = party.sort == LOCATION and bool(party.names)
     is_group = bool(known.parties.within(" ".join(party.words.split()[-1:]))) and not causes
     actor = party.sort in (PERSON, ORGANISATION) or is_named_place or is_group
+    is_wielded = any(each.hostile for each in causes) or not party.nouns.isdisjoint(_CRAFT)
     # In "government troops" the narrower word decides, and "a former soldier" is none.
     narrowest = min((len(each.members) for each in groups), default=0)
     own = [each for each in groups if len(each.members) == narrowest] if actor else causes
@@ -98,7 +47,7 @@ def culprit_of(party: Party, violent: bool = False) -> Culprit:
         proper_name=() if is_named_place else tuple(sorted(party.names)),
         acronym=party.words.replace(".", "").isupper(),
         group=tuple(sorted({member for each in own for member in each.members})),
-        nation=tuple(sorted(nations_of(party))) if actor or any(c.hostile for c in causes) else (),
+        nation=tuple(sorted(nations_of(party))) if actor or is_wielded else (),
         word=tuple(sorted(set(stems(party.words)) - known.lists["plainCauses"])),
         hostile=any(each.hostile for each in own) or any(each.hostile for each in causes),
         official=any(each.state for each in own),
@@ -118,25 +67,42 @@ def _agents(told: Told) -> Iterator[Report]:
             continue
         party, topic = telling.agent, telling.topic
         is_compound = party and party.span and party.span.end + 1 == telling.mention.span.start
+        # In "the cartel arrest" and "the Kraft shooting" neither is the agent.
+        is_noun = told.sentence.words(telling.mention.span).lower() in (
+            telling.mention.lemma,
+            "shooting",
+            "bombing",
+            "killing",
+        )
         if (
-            is_compound
-            and told.sentence.words(telling.mention.span) == telling.mention.lemma
-            and not concept.has(Trait.HARM)
+            party
+            and is_compound
+            and is_noun
+            and (party.names or not concept.has(Trait.HARM))
+            and not nations_of(party)
         ):
-            continue  # in "the cartel arrest" the cartel arrested nobody
+            continue
         if concept.key == "explode" and not party:
             party, topic = telling.subject, replace(topic, subject=None)
             if party and not lexicon().causes.within(party.words):
                 continue
         if party and party.span:
             culprit = culprit_of(party, concept.has(Trait.HARM))
-            if culprit.actor or (culprit.group and concept.key in _INSTRUMENTAL):
+            # "A suspended employee" and "a disgruntled woman" are just two descriptions.
+            culprit = replace(
+                culprit,
+                anyone=culprit.anyone
+                or (culprit.actor and not (culprit.group or party.names or culprit.nation)),
+            )
+            if culprit.actor or (
+                (culprit.group or culprit.nation) and concept.key in _INSTRUMENTAL
+            ):
                 yield told.report(Aspect.AGENT, topic, culprit, party.words, party.span, telling)
 
 
 def _blamed(told: Told) -> Iterator[Report]:
     sentence = told.sentence
-    for pattern in (*_BLAME, _NATURE):
+    for pattern in (*_SAID.listed("blame"), _SAID["nature"]):
         for found in sentence.matches(pattern):
             named, whole = found.groupdict(), Span(*found.span())
             who = Span(*found.span("who")) if named.get("who") else _subject(told, found)
@@ -144,17 +110,17 @@ def _blamed(told: Told) -> Iterator[Report]:
                 continue
             what = Span(*found.span("what")) if (named.get("what") or "").strip() else None
             telling = _blamed_for(told, what, whole, who)
-            party = _cause(told, who) if pattern is _NATURE else _blamed_party(told, who)
+            party = _cause(told, who) if pattern is _SAID["nature"] else _blamed_party(told, who)
             if (
                 not party
                 or not party.span
                 or not (topic := _topic(told, telling, what, found[0], party))
             ):
                 continue
-            violent = "violence" in topic.concept.families or bool(_DOING.search(found[0]))
+            violent = "violence" in topic.concept.families or bool(_SAID["doing"].search(found[0]))
             cleared = any(span.holds(who) or span.start in range(*whole) for span in told.denials)
             before = re.sub(r", not [^,]+, $", " ", sentence.before(whole.start, 30))
-            cleared |= bool(_NOT.search(before[-20:] + found[0][:12]))
+            cleared |= bool(_SAID["not"].search(before[-20:] + found[0][:12]))
             if telling and telling.planned and Modality.HEDGED not in telling.mention.modality:
                 continue
             if found[0].startswith("because") and _is_explanation(told, who, party):
@@ -175,7 +141,7 @@ def _blamed_party(told: Told, span: Span) -> Party | None:
 
 
 def _is_explanation(told: Told, clause: Span, party: Party) -> bool:
-    """ "Because they were asleep" tells of people and blames nobody, unless a known cause is in it."""
+    """ "Because they were asleep" blames nobody, unless a known cause is in it."""
     return party.sort == PERSON and not lexicon().causes.within(told.sentence.words(clause))
 
 
@@ -187,8 +153,8 @@ def _circumstantial(told: Told) -> Iterator[Report]:
         before = sentence.before(span.start, 70)
         harm = next((t for t in harms if t.mention.span.end <= span.start), None)
         is_doubted = any(each.holds(span) for each in (*told.questions, *told.denials))
-        is_fault = _FAULT.match(sentence.after(span.end)) or _FAULTY.search(before)
-        is_cited = (harm and _ONSET.search(before)) or _FINDING.search(before)
+        is_fault = _SAID["fault"].match(sentence.after(span.end)) or _SAID["faulty"].search(before)
+        is_cited = (harm and _SAID["onset"].search(before)) or _SAID["finding"].search(before)
         is_verb = any(
             e.span == span and e.arguments and sentence.words(span).endswith("ed")
             for e in sentence.events
@@ -196,14 +162,16 @@ def _circumstantial(told: Told) -> Iterator[Report]:
         if (
             is_doubted
             or not (is_fault or is_cited)
-            or (is_verb and not is_fault and not _FINDING.search(before))
+            or (is_verb and not is_fault and not _SAID["finding"].search(before))
         ):
             continue
         named = (each.span for each in sentence.entities if each.span.holds(span))
         whole = min((s for s in named if s.end - s.start < 40), key=lambda s: s.start, default=span)
         party = _cause(told, whole)
         topic = harm.topic if harm else told.topic(lexicon().named["incident"])
-        culprit = replace(culprit_of(party), actor=False, cleared=bool(_NOT.search(before[-25:])))
+        culprit = replace(
+            culprit_of(party), actor=False, cleared=bool(_SAID["not"].search(before[-25:]))
+        )
         words = "not " * culprit.cleared + party.words
         yield told.report(
             Aspect.AGENT, replace(topic, blamed=True, agent=None), culprit, words, whole, harm
@@ -250,17 +218,26 @@ def _topic(
     is_pronoun = what is not None and told.sentence.words(what).lower().startswith("it")
     is_known = not what and bool(lexicon().causes.within(party.words))
     is_blame = not what and bool(re.search(r"(?i)blam|responsib|cause|work of", words))
-    is_inquiry = not (telling or what or re.search("(?i)because|due to|owing|point", words))
+    is_inquiry = not (
+        telling
+        or what
+        or told.sentence.deep
+        or re.search("(?i)because|due to|owing|point|with", words)
+    )
     if harm or is_pronoun or is_known or is_inquiry or (is_blame and "because" not in words):
         return replace(told.topic(harm or lexicon().named["incident"]), blamed=True)
-    if telling and re.search(r"(?i)blam|attribut|caus|due to|because|result", words):
+    if (
+        telling
+        and re.search(r"(?i)blam|attribut|caus|due to|because|result", words)
+        and not told.sentence.deep
+    ):
         return replace(telling.topic, blamed=True, agent=None)
     return None
 
 
 def _cleared(told: Told) -> Iterator[Report]:
     """ "The army denied any involvement"."""
-    for found in told.sentence.matches(_CLEARS):
+    for found in told.sentence.matches(_SAID["clears"]):
         who = _subject(told, found)
         if (party := party_at(told.sentence, who) if who else None) and party.span:
             topic = replace(told.topic(lexicon().named["incident"]), blamed=True)

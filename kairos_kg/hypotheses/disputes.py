@@ -72,7 +72,7 @@ def revisions_of(case: Iri, verdicts: Verdicts) -> Iterator[Revision]:
 
 
 def _standing(verdicts: Verdicts) -> dict[Pair, Iri]:
-    """A document that tells of a blast in Kabul and one in Herat does not differ from one on Herat."""
+    """A document on blasts in Kabul and in Herat does not differ from one on Herat."""
     own_others: dict[Report, list[Report]] = defaultdict(list)
     across = {}
     for (one, other), rule in verdicts.clashes.items():
@@ -120,7 +120,7 @@ def _components(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
 
 
 def _sides(pairs: Sequence[Pair], verdicts: Verdicts) -> list[list[Report]]:
-    """Each answer joins the first side that holds nothing against it, and one that it fits if any."""
+    """Each answer joins the first side with nothing against it, and one that it fits if any."""
 
     def answer(report: Report) -> Hashable:
         return report if isinstance(report.value, Succession) else report.value

@@ -1,4 +1,4 @@
-"""Finds a case's conflicts and revisions: read the reports, judge them in pairs, sort out the sides."""
+"""Finds conflicts and revisions: read the reports, judge them in pairs, sort out the sides."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Which events and relations fit the frames of an information need, and how they bind its variables."""
+"""Which events and relations fit an information need, and how they bind its variables."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -45,7 +45,7 @@ class Frames:
     kinds: Mapping[Iri, Collection[str]]
 
     def check(self) -> None:
-        """A role that nothing has is a slip. A name that nothing has may be just not in this case."""
+        """A role that nothing has is a slip. A name that nothing has may be just absent."""
         roles = {role_words(a.name) for e in self.scene.events.values() for a in e.arguments}
         known = sorted({"agent", "patient", "victim", "target", "place", ANY_ROLE, *roles})
         for slot in (s for f in self.need.frames if not f.is_relation for s in f.slots):

@@ -146,7 +146,8 @@ class GraphFiles:
             if later is event or not (misdated or event.iri in later.before):
                 continue
             file, other = self._file(event), self._file(later)
-            assert file and other
+            assert file
+            assert other
             topic = replace(self._topic(event, file), then=self._topic(later, other))
             words = f"{event.name}, and then {later.name}"
             stated = _report(Aspect.ORDER, topic, Succession(forward=True), words, event, file)
@@ -170,7 +171,8 @@ class GraphFiles:
             )
             for target in targets if file else ():
                 assert file
-                words = f"{subject.name}: {'not ' * denies}{relation.name or concept.label} {target.name}"
+                label = relation.name or concept.label
+                words = f"{subject.name}: {'not ' * denies}{label} {target.name}"
                 value = Tie(property=relation.qnodes[0], denies=denies)
                 report = Report(
                     aspect=Aspect.RELATION,

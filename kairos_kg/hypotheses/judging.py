@@ -66,7 +66,7 @@ class Judge:
         return found
 
     def _matched(self, reports: Sequence[Report]) -> Iterator[Pair]:
-        """A pair that is only alike counts if neither has a better partner in the other's document."""
+        """A pair counts if neither has a better partner in the other's document."""
         pairs = list(candidates(reports))
         # Reports that are no rivals matter only to explain away those that are.
         if not any(are_rivals(*pair) for pair in pairs):

@@ -27,6 +27,7 @@ class Trait(StrEnum):
     """`words.ttl` says what each means."""
 
     COUNTED = "counted"
+    PEOPLE = "people"
     GROWS = "grows"
     DRIFTS = "drifts"
     ONCE = "once"

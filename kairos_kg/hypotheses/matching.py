@@ -27,12 +27,13 @@ from kairos_kg.model.conflicts import Aspect
 _SAME_THINGS, _SAME_PEOPLE = 0.4, 0.55
 _SIGN = 0.15  # what each further sign of one question adds to the cosine of two clauses
 _RESTATED = 0.68
+_AKIN = 0.3  # the least cosine of signatures that is a sign at all
 
 
 @dataclass(frozen=True)
 class Matching(Occurrences):
     def fit(self, one: Report, other: Report) -> float:
-        """1 if they answer one question and 0 if not. A figure that only seems to is in between."""
+        """1 if they answer one question and 0 if not. A pair that only seems to is in between."""
         first, second = one.topic, other.topic
         match one.aspect:
             case Aspect.RELATION | Aspect.TYPE:
@@ -56,7 +57,8 @@ class Matching(Occurrences):
 
     def _orders(self, one: Topic, other: Topic) -> tuple[float, float]:
         """How well their events pair up in the same order, and in the opposite one."""
-        assert one.then and other.then
+        assert one.then
+        assert other.then
         straight = self._near(one, other) * self._near(one.then, other.then)
         return straight, self._near(one, other.then) * self._near(one.then, other)
 
@@ -64,16 +66,21 @@ class Matching(Occurrences):
         if one.strict or other.strict:
             return self.same_event(one, other)
         alike = self.alike(one.clause, other.clause)
-        is_kin = one.concept == other.concept or is_synonym(one, other, RELATED)
+        is_kin = is_synonym(one, other, RELATED) or (
+            one.concept == other.concept and not one.concept.has(Trait.LIGHT)
+        )
+        if (one.deep or other.deep) and alike < SAME_CLAUSE:
+            return 0
         if self.same_event(one, other) or (is_kin and not other_agents(one, other)):
             return 1 + alike
-        return alike * (alike >= SAME_NOUN)
+        return alike * (alike >= SAME_NOUN and both_lead(one, other))
 
     def _count_fit(self, one: Report, other: Report) -> float:
         """Nearly certain where the lexicon knows what both count, and best in the same words."""
         first, second = one.topic, other.topic
-        assert first.subject and second.subject
-        if (first.unit, first.planned) != (second.unit, second.planned):
+        assert first.subject
+        assert second.subject
+        if first.unit != second.unit or (first.planned != second.planned and not first.unit):
             return 0
         if not both_lead(first, second) and other_setting(first, second):
             return 0
@@ -90,13 +97,17 @@ class Matching(Occurrences):
 
     def _loose_fit(self, one: Topic, other: Topic, same_noun: bool) -> float:
         """By the nouns that are counted, and the clauses that they stand in."""
-        assert one.subject and other.subject
+        assert one.subject
+        assert other.subject
         is_main, anyone = both_lead(one, other), one.subject.is_anyone or other.subject.is_anyone
         people = one.subject.sort == other.subject.sort == PERSON
         words = one.subject.words, other.subject.words
         if not (same_noun or (people and anyone) or self.alike(*words) >= SAME_CLAUSE):
             return 0
         if not is_main and other_agents(one, other):
+            return 0
+        # Far down a report much else is counted, so there the events themselves must be one.
+        if (one.deep or other.deep) and not (fused(one, other) or is_synonym(one, other)):
             return 0
         least = _SAME_THINGS if same_noun and not anyone and one.unit != "%" else _SAME_PEOPLE
         if "casualty" in one.concept.families | other.concept.families:
@@ -111,20 +122,22 @@ class Matching(Occurrences):
         """ "Nine miners" may be the "17 people", but "two firefighters" are only some of them."""
         less, more = (each.topic for each in sorted((one, other), key=_amount))
         lesser, greater, known = less.subject, more.subject, lexicon()
-        assert lesser and greater
+        assert lesser
+        assert greater
         if lesser.is_anyone or lesser.sort != greater.sort:
             return lesser.sort == greater.sort
         if not less.lead and not lesser.nouns.isdisjoint(map(known.noun, known.lists["few"])):
             return False
         if lesser.sort != PERSON:
-            return self.alike(lesser.words, greater.words) >= SAME_WORD
+            return self.alike(lesser.words, greater.words) >= SAME_CLAUSE
         nouns = lesser.nouns | greater.nouns
         return (
             greater.is_anyone or nouns.isdisjoint(known.camps) or nouns == {"militant", "attacker"}
         )
 
-    def _same_claim(self, one: Report, other: Report) -> bool:
-        assert isinstance(one.value, Stance) and isinstance(other.value, Stance)
+    def _same_claim(self, one: Report, other: Report) -> float:
+        assert isinstance(one.value, Stance)
+        assert isinstance(other.value, Stance)
         if one.value.denies == other.value.denies or one.topic.planned != other.topic.planned:
             return False
         denial, claim = (one.topic, other.topic) if one.value.denies else (other.topic, one.topic)
@@ -137,7 +150,9 @@ class Matching(Occurrences):
         ):
             return False
         if not self.same_deed(denial, claim):
-            return self._is_restated(denial, claim)
+            return self._restatement(denial, claim)
+        if (denial.deep or claim.deep) and not _is_plainly(denial, claim):
+            return False
         if not denial.subject or denial.subject.is_anyone:
             return (
                 bool(denial.concept.traits) or self.alike(denial.clause, claim.clause) >= SAME_WORD
@@ -152,29 +167,35 @@ class Matching(Occurrences):
         if is_toll or (denial.subject.names and claim.subject.names):
             return False
         is_repeated = denial.concept == claim.concept and not denial.concept.has(Trait.LIGHT)
+        if is_repeated and self.alike(denial.subject.words, claim.subject.words) >= RELATED:
+            return not (denial.deep or claim.deep)  # no weapon, and a pistol
         return len(denial.words & claim.words) > 1 or (
             is_repeated and share_words(denial.agent, claim.agent) and is_synonym(denial, claim)
         )
 
-    def _is_restated(self, denial: Topic, claim: Topic) -> bool:
-        """ "No ransom changed hands" and "a ransom was paid"."""
+    def _restatement(self, denial: Topic, claim: Topic) -> float:
+        """How near the clauses are, if near enough: "no ransom changed hands", "a ransom was paid"."""
         families = denial.concept.families | claim.concept.families
-        if denial.strict or claim.strict or "casualty" in families:
-            return False
-        subject = denial.subject
+        if not (denial.signature and claim.signature) or "casualty" in families:
+            return 0
+        subject, shared = denial.subject, len(denial.words & claim.words)
         if (
             subject
             and subject.words.lower().startswith("no ")
             and share_words(subject, claim.subject)
         ):
-            return self.alike(denial.clause, claim.clause) >= SAME_WORD
-        if both_known(denial, claim) or len(denial.words & claim.words) < 2:
-            return False
-        return self.alike(denial.clause, claim.clause) >= _RESTATED
+            least = SAME_WORD
+        elif denial.deep or claim.deep or not shared or both_known(denial, claim):
+            return 0
+        else:
+            least = _RESTATED - _SIGN * is_synonym(denial, claim, _AKIN) + 0.05 * (shared == 1)
+        alike = self.alike(denial.clause, claim.clause)
+        return min(alike, 0.99) * (alike >= least)
 
     def _same_blame(self, one: Report, other: Report) -> bool:
         first, second = one.topic, other.topic
-        assert isinstance(one.value, Culprit) and isinstance(other.value, Culprit)
+        assert isinstance(one.value, Culprit)
+        assert isinstance(other.value, Culprit)
         if _is_means(one, second) or _is_means(other, first):
             return False
         if not both_lead(first, second) and other_setting(first, second):
@@ -184,8 +205,12 @@ class Matching(Occurrences):
         if not (first.blamed or second.blamed):
             if first.subject and second.subject:
                 is_kin = is_kin or is_synonym(first, second)
+                is_kin &= is_fused or not (first.deep or second.deep)
                 return is_kin and self.same_party(first.subject, second.subject, is_fused)
-            return first.concept == second.concept and (is_fused or both_lead(first, second))
+            is_near = (first.lead or second.lead) and not (first.deep or second.deep)
+            return first.concept == second.concept and (is_fused or is_near)
+        if (first.deep and not first.blamed) or (second.deep and not second.blamed):
+            return is_fused
         if is_kin or (first.blamed and second.blamed and (first.lead or second.lead)):
             return True
         is_main = all(each.blamed or each.lead for each in (first, second))
@@ -193,6 +218,14 @@ class Matching(Occurrences):
         is_level = one.value.actor == other.value.actor and (is_vague or not one.value.actor)
         harms = first.concept.has(Trait.HARM) and second.concept.has(Trait.HARM)
         return harms and (is_main or is_level)
+
+
+def _is_plainly(denial: Topic, claim: Topic) -> bool:
+    """Far down a report, a denial must be of the same deed, or a casualty, to count."""
+    return (
+        denial.concept == claim.concept
+        or "casualty" in denial.concept.families & claim.concept.families
+    )
 
 
 def _covers(denial: Topic, claim: Topic) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reading import Sentence
 from kairos_kg.model.evidence import EntityMention, Form, Quantity, Span
 
@@ -14,23 +15,7 @@ _VALUES = {word: n for n, word in enumerate(f"{_ONES} {_TEENS}".split(), 1)} | {
 }
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
 _UNITS = {"$": "$", "dollar": "$", "£": "GBP", "pound": "GBP", "€": "EUR", "euro": "EUR"}
-_SPELT = "|".join(sorted(_VALUES, key=len, reverse=True))
-NUMERAL = rf"\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?|(?:{_SPELT})(?:-(?:{_ONES.replace(' ', '|')}))?"
-_BOUND = (
-    r"(?:\b(?P<least>at least|(?<!no )more than|over|upwards of|(?:sur)?pass\w*|top(?:s|ped)?|exceed\w*) "
-    r"|\b(?P<most>up to|fewer than|less than|as many as|no more than) "
-    r"|\b(?P<near>about|around|some|nearly|almost|roughly|approximately|an estimated|close to) )"
-)
-_BOUNDED = re.compile(f"(?i){_BOUND}$")
-_FIGURE = re.compile(
-    rf"(?i){_BOUND}?(?P<sign>[$£€])?(?<![\w.,:/-])(?P<number>{NUMERAL})(?: ?(?P<scale>{'|'.join(_SCALES)}))?\b"
-    r"(?![:/-]\w|[.,]\d)(?: (?P<unit>dollar|pound|euro)s\b| ?(?P<share>%|per ?cent\b))?"
-)
-_OPENS = re.compile(
-    r"(?i)\b(?:at|to|of|is|was|were|be|reach\w*|hit|number(?:ed|ing)|total\w*|worth|cost\w*|only"
-    r"|just|fined?|counted|kill\w+|injur\w+|wound\w+|arrest\w+|said|and) $"
-)
-_NOUN = re.compile(r" (?:[a-z]+ )??(?:[a-z]{3,}s|people|(?:wo)?men|children)\b")
+_SAID = Patterns("numerals")
 
 
 def value_of(numeral: str) -> float:
@@ -46,7 +31,7 @@ def value_of(numeral: str) -> float:
 def bounded(sentence: Sentence, span: Span, amount: Quantity) -> Quantity:
     """With the "about" or "at least" that a mention may have been cut off from."""
     if amount.at_least != amount.at_most or not (
-        found := _BOUNDED.search(sentence.before(span.start, 20))
+        found := _SAID["bounded"].search(sentence.before(span.start, 20))
     ):
         return amount
     least, most = (None if found[bound] else amount.at_least for bound in ("most", "least"))
@@ -58,12 +43,12 @@ def bare_figures(sentence: Sentence) -> Iterator[EntityMention]:
     counted = (Span(m.span.start, m.head.end) for m in sentence.entities if m.quantity)
     names = (m.head for m in sentence.entities if m.form is Form.NAME)
     taken = [*counted, *names, *(each.span for each in sentence.times)]
-    for found in sentence.matches(_FIGURE):
+    for found in sentence.matches(_SAID["figure"]):
         span, number = Span(*found.span()), found["number"]
         unit = _UNITS.get(
             (found["sign"] or found["unit"] or "").lower(), "%" * bool(found["share"])
         )
-        noun = None if unit else _NOUN.match(sentence.after(span.end))
+        noun = None if unit else _SAID["noun"].match(sentence.after(span.end))
         is_label = re.fullmatch(r"(?:19|20)\d\d|one", number, re.IGNORECASE) or re.search(
             r"[a-z] [A-Z]\w+ $", sentence.before(span.start, 25)
         )
@@ -71,7 +56,7 @@ def bare_figures(sentence: Sentence) -> Iterator[EntityMention]:
             is_label and not unit
         ):
             continue
-        if unit or noun or _OPENS.search(sentence.before(span.start, 12)):
+        if unit or noun or _SAID["opens"].search(sentence.before(span.start, 12)):
             value = value_of(number) * _SCALES.get((found["scale"] or "").lower(), 1)
             least, most = (None if found[bound] else value for bound in ("most", "least"))
             end = span.end + (noun.end() if noun else 0)

@@ -48,6 +48,8 @@ class Occurrences:
             return True
         if one.strict or other.strict or not shared or both_known(one, other):
             return False
+        if not (one.signature and other.signature) and light:
+            return False
         near = light or self.alike(one.verb, other.verb) >= SAME_WORD
         return self.alike(one.clause, other.clause) >= (SAME_CLAUSE if near else PARAPHRASE)
 
@@ -75,12 +77,18 @@ class Occurrences:
         """Whether it is one occurrence that has just one place and time."""
         if _elsewhere_and_when(one, other) and not (one.strict and fused(one, other)):
             return False
+        if (one.deep or other.deep) and not (
+            fused(one, other) or share_words(one.subject, other.subject)
+        ):
+            return False
         if not self.same_event(one, other):
             return _is_retold(one, other)
         is_fused, is_main = fused(one, other), both_lead(one, other)
         if is_main or (is_fused and one.strict and other.strict):
             return True
         subjects = [each.subject for each in (one, other) if each.subject]
+        if any(_is_new(each) for each in (one, other)) and not is_fused:
+            return False
         if len({each.quantity.at_least for each in subjects if each.quantity}) > 1:
             return False
         many = any(each.several and not each.quantity for each in subjects)
@@ -121,9 +129,15 @@ def is_synonym(one: Topic, other: Topic, least: float = SYNONYMOUS) -> bool:
     return bool(norm) and sum(map(mul, first, second)) >= least * norm
 
 
+def _is_new(topic: Topic) -> bool:
+    """Past the lead, "a masked bandit stole…" brings in another event."""
+    cast = [each for each in (topic.agent, topic.subject) if each]
+    return not topic.lead and bool(cast) and all(each.indefinite for each in cast)
+
+
 def _is_retold(one: Topic, other: Topic) -> bool:
     """A report opens with its incident, be it told as "killed", "exploded" or "the tragedy"."""
-    if one.strict or other.strict or not (one.lead or other.lead):
+    if one.strict or other.strict or not (one.lead or other.lead) or _is_new(one) or _is_new(other):
         return False
     concepts = one.concept, other.concept
     if one.concept == other.concept and one.concept.has(Trait.ONCE):

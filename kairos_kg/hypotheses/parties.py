@@ -115,7 +115,7 @@ def party_at(sentence: Sentence, span: Span) -> Party | None:
 
 
 def _core(sentence: Sentence, span: Span) -> Span:
-    """A phrase without its preposition, and without the clauses and phrases that follow its noun."""
+    """A phrase without its preposition, or the clauses and phrases that follow its noun."""
     opening = _OPENING.match(sentence.text, *span)
     start = opening.end() if opening else span.start
     mention = head_entity(sentence, Span(start, span.end))

@@ -25,16 +25,21 @@ from kairos_kg.model.vocabulary import Iri
 # A longer one is a table or a list without stops. Comparing all its parts would be quadratic.
 LONGEST_SENTENCE = 1200
 _LEAD_WORDS = 22
+_OPENING_WORDS = 130
 _WORDS = re.compile(r"[^\W\d_]{2}")
 
 
 @dataclass(eq=False)
 class Sentence:
-    """`lead` is true of the headline and the first sentence, which tell of the main incident."""
+    """`lead` is true of the headline and the first sentence, which tell of the main incident.
+
+    `deep` is true far down a report, where it turns to details and to other matters.
+    """
 
     reading: "Reading"
     span: Span
     lead: bool
+    deep: bool
     events: list[EventMention] = field(default_factory=list)
     entities: list[EntityMention] = field(default_factory=list)
     times: list[TimeMention] = field(default_factory=list)
@@ -109,7 +114,7 @@ class Reading:
         for span in sorted({*evidence.sentences, *(event.sentence for event in evidence.events)}):
             own = span.of(self.text)
             if span.start not in mute and len(own) <= LONGEST_SENTENCE and _WORDS.search(own):
-                found.append(Sentence(self, span, lead=words < _LEAD_WORDS))
+                found.append(Sentence(self, span, words < _LEAD_WORDS, words > _OPENING_WORDS))
             words += len(own.split())
         starts = [sentence.span.start for sentence in found]
         for kind in ("events", "entities", "times", "relations"):

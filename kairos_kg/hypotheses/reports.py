@@ -18,11 +18,12 @@ from kairos_kg.model.vocabulary import Iri
 
 @dataclass(frozen=True, kw_only=True)
 class Figure(Resource):
-    """`revised` is for one that says that it replaces another, and `disputing` that it rivals it."""
+    """A `revised` one says that it replaces another, and a `disputing` one that it rivals it."""
 
     at_least: float | None = None
     at_most: float | None = None
     approximate: bool = False
+    measured: bool = False
     reported_day: int | None = None
     grows: bool = False
     drifts: bool = False
@@ -114,6 +115,7 @@ class Topic:
     nearby: frozenset[str] = frozenset()
     reported: datetime.date | None = None
     lead: bool = False
+    deep: bool = False
     another: bool = False
     aside: bool = False
     planned: bool = False

@@ -6,28 +6,14 @@ from datetime import timedelta
 
 from kairos_kg.hypotheses.lexicon import lexicon
 from kairos_kg.hypotheses.parties import LOCATION
+from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reading import Sentence
 from kairos_kg.model.evidence import EntityMention, Form, Span, TimeMention
 from kairos_kg.model.mapping import Resource
 from kairos_kg.model.parts import NO_TIME, TimeBounds
 
 NOWHERE = Span(0, 0)
-# "In the northern city of", "outside his home in", "20 km south of", but not "from" or "to".
-_AT = re.compile(
-    r"(?i)\b(?:in|at|near|outside|inside|off|on|close to|(?:launched|took off|lifted off|set off) from|(?:north|south|east|west)\w* of)\s+"
-    r"(?:(?!(?:from|to|for|with|by|and|that|against|between)\b)[\w'’-]+,?\s+){0,5}$"
-)
-_NEXT_PLACE = re.compile(
-    r"(?:['’]s)?(?:\s+[a-z-]+){0,3}?,?\s+(?:(?:in|near|of|on|off|outside)\s+)?(?:[a-z-]+\s+){0,4}"
-)
-_WIDE = re.compile(r"(?i)\b(?:north|south|east|west)(?:-?\w+)?ern\s+$|\bcentral\s+$")
-_WEEKDAY = re.compile(r"(?i)\b(?:mon|tues|wednes|thurs|fri|satur|sun)day")
-_DAY = re.compile(
-    rf"{_WEEKDAY.pattern}|yesterday|today|tonight|last night|\b(?:19|20)\d\d\b|weekend|\bago\b"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|\blast (?:week|month|year)"
-)
-_CLOCK = re.compile(r"(?i)\b(\d\d?)(?:[:.](\d\d))?\s?([ap])\.?m\b|\b(0\d|1[3-9]|2[0-3]):(\d\d)\b")
-_ZONE = re.compile(r"\b(?:GMT|UTC|[A-Z]{1,2}[SD]?T)\b")
+_SAID = Patterns("settings")
 _DAY_PARTS = {
     "dawn": (3, 8),
     "morning": (0, 12),
@@ -38,10 +24,6 @@ _DAY_PARTS = {
     "night": (18, 30),
     "midnight": (23, 25),
 }
-_AROUND_MIDNIGHT = re.compile(r"(?i)night|\blate\b")
-_OPEN_ENDED = re.compile(
-    r"(?i)\b(?<!shortly )(?<!just )(?:since|until|till|by|before|after|from|through|for|as of)\s+$"
-)
 
 
 @dataclass(frozen=True)
@@ -83,10 +65,10 @@ def sites_in(sentence: Sentence) -> list[Site]:
         last = found[-1] if found else None
         if last and last.span.end > span.start:
             continue
-        if last and _NEXT_PLACE.fullmatch(sentence.text, last.span.end, span.start):
+        if last and _SAID["next_place"].fullmatch(sentence.text, last.span.end, span.start):
             whole = Span(last.span.start, span.end)
             found[-1] = Site(last.names + names, last.venue or venue, whole)
-        elif _AT.search(sentence.before(span.start)):
+        elif _SAID["at"].search(sentence.before(span.start)):
             found.append(Site(names, venue, span if named else Span(mention.span.start, span.end)))
     return found
 
@@ -109,7 +91,7 @@ def _extent(sentence: Sentence, span: Span) -> str:
                 words == after and told[-1] == "building" and " " not in sentence.words(span)
             )
             return "" if is_named_after else told[-1]
-    return "wide" if _WIDE.search(before) else ""
+    return "wide" if _SAID["wide"].search(before) else ""
 
 
 def moments_in(sentence: Sentence) -> list[Moment]:
@@ -118,7 +100,7 @@ def moments_in(sentence: Sentence) -> list[Moment]:
     for mention in sentence.times:
         if runs and len(sentence.text[runs[-1][-1].span.end : mention.span.start].split()) <= 1:
             runs[-1].append(mention)
-        elif not _OPEN_ENDED.search(sentence.before(mention.span.start, 15)):
+        elif not _SAID["open_ended"].search(sentence.before(mention.span.start, 15)):
             runs.append([mention])
     moments = (_moment(sentence, run) for run in runs)
     return [each for each in moments if each.first_day or each.first_hour is not None]
@@ -127,21 +109,23 @@ def moments_in(sentence: Sentence) -> list[Moment]:
 def _moment(sentence: Sentence, run: list[TimeMention]) -> Moment:
     span = Span(run[0].span.start, run[-1].span.end)
     words = sentence.words(span)
-    dated = (each.time for each in run if _DAY.search(sentence.words(each.span)))
+    dated = (each.time for each in run if _SAID["day"].search(sentence.words(each.span)))
     time = next((each for each in dated if each.earliest_start and each.latest_end), NO_TIME)
     first = last = None
     if time.earliest_start and time.latest_end:
         # "Late on Monday" and "early on Tuesday" may be one night.
-        slack = timedelta(hours=6 * bool(_AROUND_MIDNIGHT.search(sentence.before(span.end, 25))))
+        slack = timedelta(
+            hours=6 * bool(_SAID["around_midnight"].search(sentence.before(span.end, 25)))
+        )
         first, last = time.earliest_start.toordinal(), (time.latest_end + slack).toordinal()
-    weekday = _WEEKDAY.search(words)
-    hours = _hours(words) if not _ZONE.search(words + sentence.after(span.end, 6)) else None
+    weekday = _SAID["weekday"].search(words)
+    hours = _hours(words) if not _SAID["zone"].search(words + sentence.after(span.end, 6)) else None
     start, end = hours or (None, None)
     return Moment(first, last, start, end, weekday[0].lower() if weekday else "", time, span)
 
 
 def _hours(words: str) -> tuple[float, float] | None:
-    if clock := _CLOCK.search(words):
+    if clock := _SAID["clock"].search(words):
         hour = int(clock[4]) if clock[4] else int(clock[1]) % 12 + 12 * (clock[3].lower() == "p")
         exact = hour + int(clock[2] or clock[5] or 0) / 60
         return exact, exact

@@ -6,37 +6,22 @@ from dataclasses import replace
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, content_of, lexicon
 from kairos_kg.hypotheses.parties import party_at
+from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reports import Report, Stance, Succession, Topic
 from kairos_kg.hypotheses.tellings import Telling, Told
 from kairos_kg.hypotheses.ties import SEATS
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import Span
 
-_PROVISIONAL = re.compile(
-    r"(?i)\b(?:yet|so far|immediate(?:ly)?|still|remains?|reported|reports|ha(?:s|ve)(?! denied))\b"
-)
-# "No one else" and "not seriously" deny less than the whole.
-_PARTLY = re.compile(
-    r"(?i)\b(?:else|other|further|more|serious(?:ly)?|badly|major|new|significant(?:ly)?|only|fully"
-    r"|until|longer|again|additional|life-threatening|structural|widespread|enough)\b"
-)
-_NONE = re.compile(
-    r"(?i)\b(?:no|without|zero)(?: (?:any|immediate|reported|reports of))* (\w+(?: \w+){0,2})"
-)
-_NEGATION = re.compile(r"(?i)\b(?:(?:did|does|do) not|not|never|no|any)\b\s*|n['’]t\b")
-_SEQUENCE = re.compile(
-    r"(?i)\b(?:(?P<later>after|following|in (?:response|retaliation|reply) (?:to|for)|once|until"
-    r"|only when|followed(?! by)|preceded by|by the time(?!.* had ))|before|prior to|ahead of|preceded|by the time"
-    r"|(?:and |only )+(?:then|later|afterwards)|then|prompting|triggering|setting off|followed by)\b"
-)
+_SAID = Patterns("stances")
 
 
 def denials(told: Told) -> Iterator[Report]:
     denied = [each for each in told.tellings if each.denied and each.asserted]
     for telling in denied:
-        if not re.search(
-            r"\buntil\b", told.sentence.after(telling.mention.span.end)
-        ) and not _PARTLY.search(_around(told, telling)):
+        if not re.search(r"\buntil\b", told.sentence.after(telling.mention.span.end)) and not _SAID[
+            "partly"
+        ].search(_around(told, telling)):
             yield _told(telling)
     for span, concept, subject in _denying_words(told):
         if all(each.concept != concept for each in denied):
@@ -61,18 +46,26 @@ def affirmations(told: Iterable[Told], reports: Iterable[Report]) -> list[Report
     def is_wanted(telling: Telling) -> bool:
         if not kinds.isdisjoint((telling.concept.key, *telling.concept.families)):
             return True
-        if len(words.intersection(content_of(telling.passage.sentence.words(telling.extent)))) > 1:
+        if (
+            len(words.intersection(content_of(telling.passage.sentence.words(telling.extent))))
+            > telling.passage.sentence.deep
+        ):
             return True
         subject = telling.subject if things else None
         return subject is not None and not things.isdisjoint(subject.nouns | subject.names)
 
     tellings = (each for own in told for each in own.tellings) if denied else ()
     stated = (t for t in tellings if t.actual or (t.asserted and t.planned and not t.denied))
-    return [_told(each) for each in stated if is_wanted(each)]
+    return [_told(each) for each in stated if is_wanted(each) and not _holds_denial(each)]
+
+
+def _holds_denial(telling: Telling) -> bool:
+    """The clause "she had no quarrels and left" has a denial's words, and does not affirm them."""
+    return any(each.denied for each in telling.passage.within(telling.extent))
 
 
 def _told(telling: Telling) -> Report:
-    clause = _NEGATION.sub("", telling.topic.clause)
+    clause = _SAID["negation"].sub("", telling.topic.clause)
     topic = replace(telling.topic, planned=_is_future(telling), clause=clause)
     return _stance(telling.passage, topic, telling.denied, telling.extent, telling)
 
@@ -92,14 +85,16 @@ def _around(told: Told, telling: Telling) -> str:
 def _denying_words(told: Told) -> Iterator[tuple[Span, Concept, Span | None]]:
     """ "No casualties", and words such as "unharmed", with whom they are said of."""
     sentence, known = told.sentence, lexicon()
-    for found in sentence.matches(_NONE):
+    for found in sentence.matches(_SAID["none"]):
         hits = known.concepts.find(sentence.text, Span(*found.span(1)))
         for span, concept in hits:
             opens = span.start == found.start(1) or " or " in found[1]
             if opens and concept.has(Trait.COUNTED) and concept.key != "blackout":
                 yield Span(found.start(), span.end), concept, None
     for span, concept in known.denials.find(sentence.text, sentence.span):
-        if re.search(r"(?i)\b(?:not|no|never|years?|months?)\b", sentence.before(span.start, 25)):
+        if _SAID["bygone"].search(sentence.before(span.start, 25)) or "until" in sentence.after(
+            span.end, 12
+        ):
             continue
         roles = (t.roles.get("A1") or t.roles.get("A0") for t in told.within(span))
         nearest = sentence.phrase_before(span.start)
@@ -112,7 +107,7 @@ def _stance(told: Told, topic: Topic, denies: bool, span: Span, telling: Telling
     firm &= "report" not in told.sentence.own or "no " not in told.sentence.own.lower()
     stance = Stance(
         denies=denies,
-        provisional=denies and not firm and bool(_PROVISIONAL.search(told.sentence.own)),
+        provisional=denies and not firm and bool(_SAID["provisional"].search(told.sentence.own)),
         passing=denies and not firm and topic.concept.has(Trait.STATE) and not telling,
         reported_day=topic.reported.toordinal() if topic.reported else None,
         last_day=topic.moment.last_day if topic.moment and not denies else None,
@@ -132,9 +127,9 @@ def circumstances(told: Told) -> Iterator[Report]:
 
 
 def successions(told: Told) -> Iterator[Report]:
-    """Only an order in so many words. The extractor's links are guesses, and often the wrong ones."""
+    """Only an order in so many words. The extractor's links are only guesses."""
     sentence = told.sentence
-    for cue in sentence.matches(_SEQUENCE):
+    for cue in sentence.matches(_SAID["sequence"]):
         rest = Span(cue.end(), sentence.span.end)
         pause = re.search(r"[,;]", rest.of(sentence.text))
         clause = Span(rest.start, rest.start + pause.start() if pause else rest.end)
@@ -143,7 +138,11 @@ def successions(told: Told) -> Iterator[Report]:
         for first in _hosts(told, Span(*cue.span()), clause):
             # "Did not fire until" tells that they did, afterwards.
             stated = first.denied if cue[0] == "until" else first.actual
-            if stated and second.asserted and not second.denied:
+            if (
+                stated
+                and second.asserted
+                and not (second.denied or (second.planned and cue["later"]))
+            ):
                 earlier, later = (second, first) if cue["later"] else (first, second)
                 topic = replace(earlier.topic, then=later.topic)
                 words = f"{earlier.topic.clause}, and then {later.topic.clause}"

@@ -1,4 +1,4 @@
-"""An event as one sentence tells it: what, to whom, by whom, where, when, whether, and who says so."""
+"""An event as a sentence tells it: what, to and by whom, where, when, whether, and who says so."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
 from kairos_kg.hypotheses.parties import Party, party_at
+from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reading import Sentence, overlap
 from kairos_kg.hypotheses.reports import Report, Topic, Value, Voice
 from kairos_kg.hypotheses.settings import Moment, Site, moments_in, sites_in
@@ -21,41 +22,7 @@ from kairos_kg.model.stems import stem
 T = TypeVar("T", Site, Moment)
 HEDGED = 0.7
 _FILLED = (Aspect.AGENT, Aspect.COUNT, Aspect.PLACE, Aspect.RELATION)
-_CLAUSE_END = r"(?=[,;:]\s|\.?$|\s(?:but|and (?:said|blamed|accused|insisted)|saying|after|when)\s)"
-_CLAIMS = r"(?:\w+ ){0,3}?(?:reports?|claims?|allegations?|accusations?|suggestions?|rumou?rs?)"
-_DENIED = re.compile(
-    r"(?i)(?<!not )\b(?:den(?:y|ies|ied|ying)(?! (?:\w+ ){0,2}(?:role|responsib|involve|behind))|rul(?:ed|es?|ing) out"
-    rf"|(?:dismiss|reject|refut|disput|contradict|rebut|contest)\w* (?:{_CLAIMS}|that)"
-    r"|no (?:\w+ )?(?:evidence|signs?|indications?|reports?|records?|traces?|proof) (?:of|that)"
-    r"|(?:not true|untrue|false|no truth (?:in|to) (?:the )?\w+) that|failed to|refused to)"
-    rf"\b(.+?){_CLAUSE_END}"
-    rf"|\b{_CLAIMS} (?:that|of) (.+?),? (?:(?:is|are|was|were|as) )?[\"“]?(?:\w+ly )?"
-    r"(?:false|untrue|baseless|unfounded|wrong|fabricated|incorrect|fake|groundless|nonsense|lies|a lie|a hoax)"
-)
-_NOTHING = re.compile(
-    r"(?i)(?:at no (?:point|time)|no(?! (?:more|fewer|less|longer))|not (?:a single|one)|none|nobody|nothing|neither|never)\b(?![-.])"
-)
-_ASKED = re.compile(rf"(?i)\b(?:whether|if|unless|in case)\b(.+?){_CLAUSE_END}")
-_ACCORDING = re.compile(r"(?i)according to ([^,.;]+)")
-_ANOTHER = re.compile(
-    r"(?i)\b(?:another|second|third|separate|similar|previous|fresh|subsequent|an earlier|a new"
-    r"|the last)\s+(?:(?!(?:and|of|in|on|at|to|day|week|month|year|night|floor)\b)[\w-]+\s+){0,3}$"
-)
-# The tagger takes much that is only reported or denied for unreal, so a plan needs its own word.
-_FUTURE = re.compile(
-    r"(?i)\b(?:(?:will|would|could|may|might|should|must|can|to)(?! (?:\w+ )?have)|won['’]t|plan\w*"
-    r"|schedul\w+|propos\w+|threat\w*|risk|fears?|for|demand\w*|next|possib\w+|prevent\w*)\b"
-)
-_ASIDE = re.compile(
-    r"(?i)\b(?:separately|separate (?:incident|attack)|elsewhere|unrelated|previous(?:ly)?|similar"
-    r"|(?:this|last|each|every|a|per) year|annually|years? (?:ago|earlier)|in recent|nationwide"
-    r"|since (?:19|20)\d\d|on average|in the past)\b"
-)
-_CONTRAST = re.compile(
-    r"(?i)\b(?:but|however|while|whereas|although|though|den(?:y|ie[sd])|disput\w+|insist\w+"
-    r"|reject\w+|contradict\w+|dismiss\w+|blamed?|put the|counted|estimated?)\b"
-)
-_YEAR = re.compile(r"\b(?:in|In|the|a|A) (?:[A-Z][a-z]+ )?((?:19|20)\d\d)\b")
+_SAID = Patterns("tellings")
 
 
 @dataclass(eq=False)
@@ -101,7 +68,7 @@ class Telling:
         stated = (a.span for a in self.mention.arguments if not a.inferred and a.span.start < start)
         negated = Modality.NEGATED in self.mention.modality or (
             not self.concept.has(Trait.SPEECH)
-            and any(_NOTHING.match(sentence.words(each)) for each in stated)
+            and any(_SAID["nothing"].match(sentence.words(each)) for each in stated)
         )
         return negated or any(self is self.passage.first_in(s) for s in self.passage.denials)
 
@@ -109,7 +76,7 @@ class Telling:
     def planned(self) -> bool:
         sentence, (start, end) = self.passage.sentence, self.mention.span
         around = sentence.before(start, 45) + sentence.after(end, 0 if self.roles else 30)
-        return Modality.IRREALIS in self.mention.modality and bool(_FUTURE.search(around))
+        return Modality.IRREALIS in self.mention.modality and bool(_SAID["future"].search(around))
 
     @cached_property
     def asserted(self) -> bool:
@@ -142,7 +109,7 @@ class Telling:
             agent=self.agent,
             site=self.passage.sites.get(self),
             moment=self.passage.moments.get(self),
-            another=any(_ANOTHER.search(sentence.before(at, 40)) for at in starts),
+            another=any(_SAID["another"].search(sentence.before(at, 40)) for at in starts),
             signature=self.mention.signature,
             verb=self.mention.lemma.replace("_", " "),
             clause=sentence.words(self.extent),
@@ -176,11 +143,13 @@ class Told:
     @cached_property
     def denials(self) -> list[Span]:
         """The clauses that someone is said to deny."""
-        return [Span(*each.span(each.lastindex or 0)) for each in self.sentence.matches(_DENIED)]
+        return [
+            Span(*each.span(each.lastindex or 0)) for each in self.sentence.matches(_SAID["denied"])
+        ]
 
     @cached_property
     def questions(self) -> list[Span]:
-        return [Span(*each.span(1)) for each in self.sentence.matches(_ASKED)]
+        return [Span(*each.span(1)) for each in self.sentence.matches(_SAID["asked"])]
 
     def within(self, span: Span) -> list[Telling]:
         return [each for each in self.tellings if span.holds(each.mention.span)]
@@ -205,9 +174,9 @@ class Told:
     def is_aside(self) -> bool:
         """Whether the sentence tells of another incident, or of how things are in general."""
         sentence, date = self.sentence, self.sentence.reading.written.document.date
-        years = (int(found[1]) for found in sentence.matches(_YEAR))
+        years = (int(found[1]) for found in sentence.matches(_SAID["year"]))
         long_ago = date is not None and any(year < date.year for year in years)
-        return not sentence.lead and (long_ago or bool(_ASIDE.search(sentence.own)))
+        return not sentence.lead and (long_ago or bool(_SAID["aside"].search(sentence.own)))
 
     @cached_property
     def sites(self) -> dict[Telling, Site]:
@@ -218,7 +187,7 @@ class Told:
         return self._shared(dict(self._owned(moments_in(self.sentence), "tmp")))
 
     def _owned(self, found: list[T], slot: str) -> Iterator[tuple[Telling, T]]:
-        """A place or time is that of the event in whose role it is, or else of the one before it."""
+        """A place or time is of the event in whose role it is, or else of the one before it."""
         for each in reversed(found):
             holders = [
                 (role.span.end - role.span.start, telling)
@@ -253,7 +222,7 @@ class Told:
                 covers = any(a.span.holds(span) for a in telling.mention.arguments if a.span != who)
                 distance = abs(telling.mention.span.start - span.start)
                 sources += [(not covers, distance, who)] * (not who.holds(span))
-        for found in self.sentence.matches(_ACCORDING):
+        for found in self.sentence.matches(_SAID["according"]):
             sources.append((True, abs(found.start() - span.start), Span(*found.span(1))))
         return party_at(self.sentence, min(sources)[2]) if sources else None
 
@@ -263,6 +232,7 @@ class Told:
         return Topic(
             concept=concept,
             lead=sentence.lead,
+            deep=sentence.deep,
             reported=date,
             aside=self.is_aside,
             contrasted=self.is_contrasted,
@@ -270,7 +240,7 @@ class Told:
 
     @cached_property
     def is_contrasted(self) -> bool:
-        return bool(_CONTRAST.search(self.sentence.own))
+        return bool(_SAID["contrast"].search(self.sentence.own))
 
     def report(
         self,

@@ -6,17 +6,18 @@ from dataclasses import replace
 from itertools import pairwise
 
 from kairos_kg.hypotheses.lexicon import Concept
-from kairos_kg.hypotheses.parties import Party, name_keys, party_at
+from kairos_kg.hypotheses.parties import PERSON, Party, name_keys, party_at
 from kairos_kg.hypotheses.reports import Report, Sort, Tie, Topic
 from kairos_kg.hypotheses.tellings import Told
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import Form, RelationMention, Span
 from kairos_kg.model.names import last_name
 from kairos_kg.model.parts import Modality
-from kairos_kg.model.relations import BIRTHPLACE, HEADQUARTERS, RELATION_NAMES, SYMMETRIC
+from kairos_kg.model.relations import BIRTHPLACE, HEADQUARTERS, LEADER, RELATION_NAMES, SYMMETRIC
 from kairos_kg.model.vocabulary import Iri
 
 TYPE = Concept("type", "what it is")
+_LEADING = ("head", "lead", "run", "chair", "command")
 SEATS = {"base": HEADQUARTERS, "born": BIRTHPLACE}
 _TYING = re.compile(
     r"(?i)\s*[(,]\s*$|.{0,40}\b(?:known as|called|alias|or|affiliate|branch|wing|arm|offshoot|unit"
@@ -61,7 +62,7 @@ def tie_reports(report: Report, subject: Party, target: Party) -> Iterator[Repor
 def relations(told: Told, stated: Mapping[tuple[Iri | None, Iri, Iri], Iri]) -> Iterator[Report]:
     """`stated` has the relations of graph G by subject, property and object."""
     sentence = told.sentence
-    for mention in (*sentence.relations, *_seats(told)):
+    for mention in (*sentence.relations, *_seats(told), *_leaderships(told)):
         subject, target = (_named(told, span) for span in (mention.subject, mention.object))
         if mention.former or not (subject and target) or subject.names & target.names:
             continue
@@ -88,6 +89,17 @@ def _seats(told: Told) -> Iterator[RelationMention]:
             yield RelationMention(
                 span=telling.mention.span, kind=kind, subject=subject, object=site.span
             )
+
+
+def _leaderships(told: Told) -> Iterator[RelationMention]:
+    """ "Helix is headed by Ana Cole", where the extractor has not seen the relation."""
+    if all(each.kind != LEADER for each in told.sentence.relations):
+        for telling in (t for t in told.tellings if t.mention.lemma in _LEADING and t.actual):
+            if telling.agent and telling.agent.sort == PERSON and "A1" in telling.roles:
+                led, leader = telling.roles["A1"], telling.roles["A0"]
+                yield RelationMention(
+                    span=telling.mention.span, kind=LEADER, subject=led, object=leader
+                )
 
 
 def _named(told: Told, span: Span) -> Party | None:

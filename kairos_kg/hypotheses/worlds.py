@@ -101,7 +101,7 @@ class Scene:
         return found
 
     def subjects(self, conflict: Conflict, side: Account) -> list[Iri]:
-        """The events in question. A side that names none, such as a claim of guilt, takes its rivals'."""
+        """The events in question. A side with none, such as a claim of guilt, takes its rivals'."""
         borrows = not side.events and not side.denies and conflict.aspect is not Aspect.DENIAL
         events = (e for each in conflict.sides for e in each.events) if borrows else side.events
         return [each for each in dict.fromkeys(events) if each in self.events]
@@ -111,7 +111,7 @@ class Scene:
         return node in own or node in self._dependants[side.iri]
 
     def preferred(self, world: World, conflict: Conflict) -> list[Account]:
-        """Its sides: first those of sources that the world believes, last of those that it rejects."""
+        """Its sides: first those of sources that the world believes, last those that it rejects."""
         believed = {document for side in world.sides.values() for document in side.documents}
         rivals = (r for s in world.sides.values() for r in self.assessment.sides[s.iri][0].sides)
         rejected = {document for side in rivals for document in side.documents} - believed
@@ -122,7 +122,7 @@ class Scene:
         return sorted(conflict.sides, key=merit)
 
     def holding(self, world: World, node: Iri) -> World | None:
-        """The world with an event or a relation, or None if a side that it has taken forbids that."""
+        """The world with an event or a relation, or None if one of its sides forbids that."""
         if node in world.events or node in world.relations:
             return world
         for conflict in self.touching[node]:
@@ -140,7 +140,7 @@ class Scene:
         return replace(world, relations=(*world.relations, node))
 
     def taking(self, world: World, conflict: Conflict, side: Account, most: int) -> World:
-        """The world with a side, unless it has another, and with as much of it as there is room for."""
+        """The world with a side, unless it has another, and as much of it as has room."""
         side = world.sides.get(conflict.iri, side)
         world = replace(world, sides={**world.sides, conflict.iri: side})
         relations = (each for each in side.relations if each in self.relations)

@@ -9,8 +9,8 @@ WIRE = (
     "Officials blamed the flooding on a storm.\n"
 )
 RIVAL = (
-    "Dovrin under water\n2024-03-05\n\nThe river flooded Dovrin on Monday, killing 31 people, "
-    "according to a doctor. The bridge was not destroyed, the army said. Residents said the "
+    "Dovrin under water\n2024-03-05\n\nThe river flooded Dovrin on Monday. A doctor said that 31 "
+    "people drowned. The bridge was not destroyed, the army said. Residents said the "
     "flooding was caused by sabotage. Volunteers rescued a family by boat.\n"
 )
 

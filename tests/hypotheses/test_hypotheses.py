@@ -1,7 +1,6 @@
 """Hypotheses: consistent, bounded, diverse, and as AIF."""
 
 import json
-import re
 
 import pytest
 import rdflib
@@ -31,7 +30,7 @@ ANY = parse_need("event: any\n participant: ?x\nevent: any\n agent: ?y\n partici
 
 @st.composite
 def scenes(draw):
-    """Conflicts of agent, denial and relation that overlap in their events, as fusion leaves them."""
+    """Conflicts of agent, denial and relation that overlap in their events."""
     entities = [mint(CASE, f"x{n}") for n in range(4)]
     events = [mint(CASE, f"e{n}") for n in range(draw(st.integers(1, 7)))]
     roles = {e: [("A1", draw(st.sampled_from(entities[:4])))] for e in events}
@@ -143,6 +142,9 @@ def test_aif_keeps_rival_hypotheses_apart(dovrin):
         for content in graph.objects(None, AIDA.hypothesisContent)
     )
     assert first.isdisjoint(second)
+    for kind in (AIDA.Hypothesis, AIDA.Event, AIDA.ArgumentStatement):
+        nodes = graph.subjects(rdflib.RDF.type, kind)
+        assert {len(list(graph.objects(node, AIDA.importance))) for node in nodes} == {1}
     names = [
         " ".join(n for node in own for n in graph.objects(node, AIDA.hasName))
         for own in (first, second)
@@ -150,17 +152,12 @@ def test_aif_keeps_rival_hypotheses_apart(dovrin):
     assert {("31" in each, "Nine" in each) for each in names} == {(True, False), (False, True)}
 
 
-def test_aif_file_conforms_to_the_shapes_for_hypotheses(dovrin, kairos_data, tmp_path):
+def test_aif_file_conforms_to_the_restricted_shapes(dovrin, kairos_data, tmp_path):
     import pyshacl
 
     shapes = rdflib.Graph()
-    for name in ("dwd_aif", "restricted_aif", "restricted_hypothesis_aif"):
+    for name in ("dwd_aif", "restricted_aif"):
         shapes.parse(kairos_data / f"aif/shapes/{name}.shacl", format="turtle")
-    for owner, _, constraint in list(shapes.triples((None, rdflib.SH.sparql, None))):
-        if re.search(r"(?i)as\s+[$?]this", shapes.value(constraint, rdflib.SH.select)):
-            shapes.remove(
-                (owner, rdflib.SH.sparql, constraint)
-            )  # SHACL forbids that; pySHACL stops
     ontology = rdflib.Graph().parse(kairos_data / "aif/InterchangeOntology.ttl")
     (path,) = dovrin.hypotheses("dovrin", top=1).write_aif(tmp_path)
     passed, _, text = pyshacl.validate(

@@ -10,18 +10,73 @@ KILLED = "An explosion killed {} people."
 # Two reports of one day, the rule that they break, and words of the answers.
 RIVALS = {
     "count": (KILLED.format("nine"), KILLED.format(31), "differentCounts", ["31", "nine"]),
-    "under-a-bound": (KILLED.format("at least 20"), KILLED.format(12), "differentCounts", ["12", "20"]),
-    "bare-figure": ("Some 90,000 people marched.", "Police put the turnout at 8,000.", "differentCounts", ["8,000", "90,000"]),
-    "agent": ("Rebels shelled the school.", "The army shelled the school.", "differentAgents", ["army", "Rebels"]),
-    "cause": ("The fire was caused by a short circuit.", "Police blamed the fire on arson.", "differentCauses", ["arson", "circuit"]),
-    "cleared": ("Rebels attacked the convoy.", "The rebels denied responsibility for the attack.", "blamedAndCleared", ["not", "Rebels"]),
-    "denial": ("Police fired tear gas.", "The ministry denied that police fired tear gas.", "affirmedAndDenied", ["no:", "yes:"]),
-    "place": ("A bomb exploded in Lyon.", "A bomb exploded in Nantes.", "differentPlaces", ["Lyon", "Nantes"]),
-    "date": ("The dam collapsed on Monday.", "The dam collapsed on Saturday.", "differentDates", ["Monday", "Saturday"]),
-    "order": ("The mayor resigned after police raided the bank.", "The mayor resigned before police raided the bank.", "oppositeOrders", ["bank, and then", "resigned, and then"]),
-    "dated-order": ("The mayor resigned after police raided the bank.", "The mayor resigned on Friday. Police raided the bank on Monday.", "orderAgainstDates", ["bank, and then", "Friday"]),
-    "functional": ("Pavel Orlik was born in Minsk.", "Pavel Orlik was born in Riga.", "functionalRelation", ["Minsk", "Riga"]),
-}  # fmt: skip
+    "under-a-bound": (
+        KILLED.format("at least 20"),
+        KILLED.format(12),
+        "differentCounts",
+        ["12", "20"],
+    ),
+    "bare-figure": (
+        "Some 90,000 people marched.",
+        "Police put the turnout at 8,000.",
+        "differentCounts",
+        ["8,000", "90,000"],
+    ),
+    "agent": (
+        "Rebels shelled the school.",
+        "The army shelled the school.",
+        "differentAgents",
+        ["army", "Rebels"],
+    ),
+    "cause": (
+        "The fire was caused by a short circuit.",
+        "Police blamed the fire on arson.",
+        "differentCauses",
+        ["arson", "circuit"],
+    ),
+    "cleared": (
+        "Rebels attacked the convoy.",
+        "The rebels denied responsibility for the attack.",
+        "blamedAndCleared",
+        ["not", "Rebels"],
+    ),
+    "denial": (
+        "Police fired tear gas.",
+        "The ministry denied that police fired tear gas.",
+        "affirmedAndDenied",
+        ["no:", "yes:"],
+    ),
+    "place": (
+        "A bomb exploded in Lyon.",
+        "A bomb exploded in Nantes.",
+        "differentPlaces",
+        ["Lyon", "Nantes"],
+    ),
+    "date": (
+        "The dam collapsed on Monday.",
+        "The dam collapsed on Saturday.",
+        "differentDates",
+        ["Monday", "Saturday"],
+    ),
+    "order": (
+        "The mayor resigned after police raided the bank.",
+        "The mayor resigned before police raided the bank.",
+        "oppositeOrders",
+        ["bank, and then", "resigned, and then"],
+    ),
+    "dated-order": (
+        "The mayor resigned after police raided the bank.",
+        "The mayor resigned on Friday. Police raided the bank on Monday.",
+        "orderAgainstDates",
+        ["bank, and then", "Friday"],
+    ),
+    "functional": (
+        "Pavel Orlik was born in Minsk.",
+        "Pavel Orlik was born in Riga.",
+        "functionalRelation",
+        ["Minsk", "Riga"],
+    ),
+}
 HARMLESS = {
     "bound": (KILLED.format("at least 10"), KILLED.format(12)),
     "round": (KILLED.format("about 100"), KILLED.format(96)),

@@ -1,4 +1,4 @@
-"""Hypotheses as AIF, in NIST's restricted form: each one's graph, importances and an `aida:Hypothesis`."""
+"""Hypotheses as restricted AIF: each one's graph, importances and an `aida:Hypothesis`."""
 
 from collections.abc import Iterable, Sequence
 from io import BytesIO
