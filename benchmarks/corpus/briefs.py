@@ -1,4 +1,4 @@
-"""Many short documents of real news: each is an article's first line and one passage of the rest."""
+"""Many short documents of real news: an article's first line and one passage of the rest."""
 
 import random
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ from training.corpora.tdg import read_tdg
 from training.corpora.wikievents import read_wikievents
 
 _SPLITS: tuple[Split, ...] = ("train", "tune", "test")
-_WORDS = 30
-_HEADLINE = 14
+_WORDS = 14
+_HEADLINE = 10
 _DATE_LINE = 4
 
 

@@ -265,7 +265,7 @@ class Evidence(Resource):
 
     def english(self, span: Span) -> str:
         """The text of a span on one line, with each word that has a gloss replaced by that."""
-        text, pieces, done = self.document.text, [], span.start
+        text, pieces, done = self.document.text, list[str](), span.start
         first = bisect_right(self.glosses, span.start, key=lambda gloss: gloss.span.end)
         last = bisect_left(self.glosses, span.end, key=lambda gloss: gloss.span.start)
         for (start, end), english in self.glosses[first:last]:

@@ -126,6 +126,7 @@ def _local(workers: int) -> Iterator[Any]:
     with dask.config.set(_LOCAL), ExitStack() as stack:
         stack.callback(os.environ.update, before)  # Dask sets its workers' variables here as well
         stack.callback(os.environ.clear)
+        os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")  # noise after Ctrl-C
         yield stack.enter_context(
             LocalCluster(
                 n_workers=workers,

@@ -39,7 +39,7 @@ class Packed(Collection[Statement]):
         return zlib.decompress(self.data).count(b"\n")
 
     def __contains__(self, statement: object) -> bool:
-        return statement in iter(self)
+        return any(each == statement for each in self)
 
 
 @dataclass(frozen=True)
