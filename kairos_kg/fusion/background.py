@@ -89,9 +89,7 @@ def _recalled(old: set[CaseMention], sources: Sequence[Source]) -> set[CaseMenti
     """
     recalled = set()
     for source in sources:
-        leading = [
-            m for m in source.told if m.in_lead and m.event.category.startswith("Justice")
-        ]
+        leading = [m for m in source.told if m.in_lead and m.event.category.startswith("Justice")]
         if leading:
             named = {each for m in source.told if m.in_lead for each in stems(m.lemma)}
             own = [m for m in source.told if m in old and not _compared(m)]

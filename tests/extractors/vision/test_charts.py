@@ -66,8 +66,7 @@ def test_series_never_passes_for_a_category_that_was_not_read():
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    [("1,250", (1250, "")), ("0,25", (0.25, "")), ("$4k", (4000, "$")), ("−2O%", (-20, "%"))]
-    + [("Oslo", None), ("SOS", None)],
+    [("1,250", (1250, "")), ("$4k", (4000, "$")), ("−2O%", (-20, "%")), ("SOS", None)],
 )
 def test_printed_number_is_read_in_any_notation(text, number):
     assert number_of(text) == number

@@ -8,8 +8,8 @@ from PIL import Image
 from kairos_extractors.media import MediaExtractor
 from kairos_kg import KairosError, KnowledgeBase
 from kairos_kg.formats.media import files
-from kairos_kg.intake.outcomes import Task, perform
 from kairos_kg.intake.inputs import InputReader
+from kairos_kg.intake.outcomes import Task, perform
 from kairos_kg.intake.plugins import Plugins
 from kairos_kg.model.media import Channel
 from tests.extractors.speech.sounds import RATE, silence, sounding, spoken
