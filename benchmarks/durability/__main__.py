@@ -1,6 +1,6 @@
 """Kill writers, fill the disk, and crowd a store. The status is 1 if anything went wrong.
 
-python -m benchmarks.durability [--disk FOLDER] [--server URL] [--quick]
+python -m benchmarks.durability [--disk FOLDER] [--quick]
 """
 
 import argparse
@@ -36,14 +36,11 @@ def trials(folder: Path, options: argparse.Namespace) -> Iterator[tuple[str, Cou
         crowd(workload, folder / f"crowd{n}", reports, options.seed + n) for n in range(crowds)
     )
     yield "four writers and eight readers", sum(rounds, Counter[str]())
-    if options.server:
-        yield "the same on a server", crowd(workload, options.server, reports, options.seed)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--disk", type=Path, help="a small file system of its own, to be filled")
-    parser.add_argument("--server", help="an empty SPARQL server, for the crowd")
     parser.add_argument("--quick", action="store_true", help="a few tries of each")
     parser.add_argument("--seed", type=int, default=0)
     options, faults = parser.parse_args(), 0

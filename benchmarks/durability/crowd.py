@@ -22,7 +22,7 @@ _PAUSE = 0.5  # at most, between two readings
 Versions = dict[tuple[int, str], int]
 
 
-def crowd(workload: Workload, store: Path | str, reports: int, seed: int) -> Counter[str]:
+def crowd(workload: Workload, store: Path, reports: int, seed: int) -> Counter[str]:
     """`store` must be new. Each writer's case gets so many `reports`, up to four."""
     alone = workload.folder / "alone"
     versions, shared = apart(partial(_alone, workload, alone, reports))
@@ -45,7 +45,7 @@ def crowd(workload: Workload, store: Path | str, reports: int, seed: int) -> Cou
     last = apart(lambda: [versions.get((n, state(store, f"own{n}"))) for n in range(WRITERS)])
     tally["FAULT: work is lost"] += sum(version != reports for version in last)
     tally["FAULT: the shared case differs"] += apart(partial(state, store, "shared")) != shared
-    tally["FAULT: leftovers stay"] += isinstance(store, Path) and bool(leftovers(store))
+    tally["FAULT: leftovers stay"] += bool(leftovers(store))
     return +tally
 
 
@@ -60,7 +60,7 @@ def _alone(workload: Workload, store: Path, reports: int) -> tuple[Versions, str
 
 
 def _write(
-    workload: Workload, store: Path | str, reports: int, acknowledged: Any, writer: int, _: object
+    workload: Workload, store: Path, reports: int, acknowledged: Any, writer: int, _: object
 ) -> int:
     for number in range(reports):
         workload.report(f"own{writer}", number)(warm(store))
@@ -71,7 +71,7 @@ def _write(
 
 
 def _read(
-    store: Path | str,
+    store: Path,
     versions: Versions,
     acknowledged: Any,
     done: Any,

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from benchmarks.durability.workload import Command, leftovers, state, warm
@@ -105,7 +104,7 @@ def filled(folder: Path, room: int) -> Iterator[None]:
 
 
 def _rounds(steps: Sequence[Step], store: Path) -> Iterator[Step]:
-    for _ in count():
+    while True:
         if store.exists():
             shutil.rmtree(store)
         yield from steps

@@ -90,13 +90,13 @@ def _base() -> KnowledgeBase:
     return KnowledgeBase()
 
 
-def warm(store: Path | str) -> KnowledgeBase:
+def warm(store: Path) -> KnowledgeBase:
     """The one knowledge base, whose models stay loaded, turned to this store."""
     _base().store = open_store(store)
     return _base()
 
 
-def state(store: Path | str, case: str | None = None) -> str:
+def state(store: Path, case: str | None = None) -> str:
     """A digest of the private export of a case or of the store. Empty if there is no store."""
     if not (base := warm(store)).store.exists():
         return ""

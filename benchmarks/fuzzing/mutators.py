@@ -29,7 +29,22 @@ _WORDS = (
     *("Q0", "wd:", "wd:Q79030196", "a|b", "http://[", "x:y z", "%", "#", "/", ".", "..", "~2"),
     *("<", ">", "&", '"', "\\", "{0}", "(", ")", "[", "]", "*", "?", ":", "=", ",", "x" * 300),
 )
-_VALUES = (None, True, False, 0, -1, 2, 0.5, 1e308, 10**400, float("nan"), [], {}, [[]], [{}])
+_VALUES: tuple[object, ...] = (
+    None,
+    True,
+    False,
+    0,
+    -1,
+    2,
+    0.5,
+    1e308,
+    10**400,
+    float("nan"),
+    [],
+    {},
+    [[]],
+    [{}],
+)
 _TOKEN = re.compile(r"\w+|\s+|.")
 _STRETCH = 30_000  # enough for a quadratic pattern to take seconds
 

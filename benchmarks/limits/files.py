@@ -176,4 +176,4 @@ def deep_query(folder: Path, levels: int) -> Path:
 
 
 def wide_query(folder: Path, operators: int) -> Path:
-    return written(folder / "a.rq", f"SELECT (1{' + 1' * (operators - 2)} AS ?n) {{}}")
+    return written(folder / "a.rq", f"SELECT (1{' + 1' * (operators - 1)} AS ?n) {{}}")
