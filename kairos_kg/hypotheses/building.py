@@ -4,18 +4,23 @@ A zero-hop hypothesis is one event, relation or side by itself. Its one-hop exte
 many of the other frames or conflicts as it can, and adds an event for each of its participants.
 """
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
+from typing import TYPE_CHECKING
 
-from kairos_kg.hypotheses.frames import Bindings, Frames
 from kairos_kg.hypotheses.worlds import Scene, World, cast_of
 from kairos_kg.model.conflicts import DEFAULT_SIZE, DEFAULT_TRUST, Hypothesis
-from kairos_kg.model.needs import Frame
 from kairos_kg.model.vocabulary import Iri
+
+if TYPE_CHECKING:  # every run builds hypotheses, and few have a need
+    from kairos_kg.hypotheses.frames import Bindings, Frames
+    from kairos_kg.model.needs import Frame
 
 # However large the case, this many seeds are grown, and this many choices are tried at each step.
 _SEEDS = 60

@@ -51,7 +51,7 @@ def _is_whole(told: Told, mention: EntityMention) -> bool:
         (is_age and sentence.after(head.end, 1) in ",.")
         or _SAID["part"].search(sentence.before(head.start, 45))
         or (_SAID["added"].match(sentence.words(head)) and _is_added(told, head))
-        or _SAID["part_after"].match(sentence.after(head.end))
+        or (_SAID["part_after"].match(sentence.after(head.end)) and not _is_object(told, head))
         or _SAID["more"].search(sentence.words(head))
         or (
             not amount.unit
@@ -59,6 +59,12 @@ def _is_whole(told: Told, mention: EntityMention) -> bool:
         )
         or any(span.holds(mention.head) for span in (*told.denials, *told.questions))
     )
+
+
+def _is_object(told: Told, span: Span) -> bool:
+    """In "killing twelve of them" the figure is the whole toll."""
+    counted = (each for each in told.tellings if each.concept.has(Trait.COUNTED))
+    return any(each.mention.span.end + 1 == span.start for each in counted)
 
 
 def _is_added(told: Told, span: Span) -> bool:
@@ -76,6 +82,9 @@ def _count(told: Told, mention: EntityMention) -> Report | None:
     sentence, amount = told.sentence, mention.quantity
     assert amount
     owner = _owner(told, mention)
+    is_core = owner and any(owner.roles.get(s, NOWHERE).holds(mention.head) for s in ("A0", "A1"))
+    if owner and owner.denied and not is_core:
+        owner = None  # "no gas was used against the 800 strikers"
     if owner and (owner.denied or not (owner.asserted or owner.concept.has(Trait.SPEECH))):
         return None
     span = Span(mention.span.start, mention.span.end if amount.unit else mention.head.end)

@@ -13,7 +13,7 @@ from kairos_kg.hypotheses.tellings import Telling, Told
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import Span
 from kairos_kg.model.parts import Modality
-from kairos_kg.model.stems import stems
+from kairos_kg.model.stems import stem, stems
 
 _SAID = Patterns("culprits")
 _CRAFT = ("ship", "aircraft")
@@ -54,7 +54,8 @@ def culprit_of(party: Party, violent: bool = False) -> Culprit:
         violent=violent,
         anyone=actor
         and (party.is_anyone or "attacker" in party.nouns)
-        and not (own or party.names),
+        and not (own or party.names or re.search(r" [A-Z]", party.words)),
+        country=is_named_place,
         phrase=party.words.lower(),
     )
 
@@ -109,6 +110,8 @@ def _blamed(told: Told) -> Iterator[Report]:
             if not who or any(span.holds(who) for span in told.questions):
                 continue
             what = Span(*found.span("what")) if (named.get("what") or "").strip() else None
+            if what and (tail := _SAID["oblique"].search(sentence.text, *what)):
+                what = Span(what.start, tail.start())
             telling = _blamed_for(told, what, whole, who)
             party = _cause(told, who) if pattern is _SAID["nature"] else _blamed_party(told, who)
             if (
@@ -154,6 +157,9 @@ def _circumstantial(told: Told) -> Iterator[Report]:
         harm = next((t for t in harms if t.mention.span.end <= span.start), None)
         is_doubted = any(each.holds(span) for each in (*told.questions, *told.denials))
         is_fault = _SAID["fault"].match(sentence.after(span.end)) or _SAID["faulty"].search(before)
+        is_fault = is_fault or (
+            stem(sentence.words(span)) in lexicon().lists["telltale"] and not sentence.deep
+        )
         is_cited = (harm and _SAID["onset"].search(before)) or _SAID["finding"].search(before)
         is_verb = any(
             e.span == span and e.arguments and sentence.words(span).endswith("ed")

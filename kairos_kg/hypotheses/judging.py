@@ -69,8 +69,8 @@ class Judge:
         """A pair counts if neither has a better partner in the other's document."""
         pairs = list(candidates(reports))
         # Reports that are no rivals matter only to explain away those that are.
-        if not any(are_rivals(*pair) for pair in pairs):
-            return
+        rivalled = {report for pair in pairs if are_rivals(*pair) for report in pair}
+        pairs = [pair for pair in pairs if not rivalled.isdisjoint(pair)]
         # Equal figures may be better partners, and equal orders may be of crossed events.
         pairs = [(a, b) for a, b in pairs if a.value != b.value or a.aspect in _GRADED]
         fits = {pair: fit for pair in pairs if (fit := self.matching.fit(*pair))}

@@ -21,6 +21,7 @@ from kairos_kg.hypotheses.occurrences import (
 )
 from kairos_kg.hypotheses.parties import PERSON
 from kairos_kg.hypotheses.reports import Culprit, Figure, Report, Stance, Topic
+from kairos_kg.hypotheses.settings import Site
 from kairos_kg.model.conflicts import Aspect
 
 # Any figure may be of "people", but seldom do two reports count wagons for two reasons.
@@ -48,6 +49,8 @@ class Matching(Occurrences):
                 return self._same_claim(one, other)
             case Aspect.AGENT:
                 return self._same_blame(one, other)
+            case Aspect.PLACE if _names_too(one, other) or _names_too(other, one):
+                return 0
         return self.single(first, second)
 
     def reversed(self, one: Topic, other: Topic) -> bool:
@@ -89,9 +92,9 @@ class Matching(Occurrences):
             if first.concept.tally == second.concept.tally:
                 doubt = 0.002 * (first.concept != second.concept) + 0.004 * (not same_noun)
                 return (same_noun or self._same_people(one, other)) * (1 - doubt)
-            # People and homes suffer many things in one incident, and money is paid and lost.
+            # People and homes suffer many things in one incident.
             is_common = first.subject.sort == PERSON or "home" in first.subject.nouns
-            if first.unit or is_common or first.concept.is_kin(second.concept):
+            if (is_common and not first.unit) or first.concept.is_kin(second.concept):
                 return 0
         return 0 if first.strict or second.strict else self._loose_fit(first, second, same_noun)
 
@@ -112,6 +115,10 @@ class Matching(Occurrences):
         least = _SAME_THINGS if same_noun and not anyone and one.unit != "%" else _SAME_PEOPLE
         if "casualty" in one.concept.families | other.concept.families:
             least = PARAPHRASE
+        elif one.unit and both_known(one, other) and not is_main:
+            least = _SAME_PEOPLE  # money is paid, lost and fined
+        elif one.unit not in ("", "%") and is_main:
+            least -= _SIGN
         is_kin = one.concept == other.concept and not one.concept.has(Trait.LIGHT)
         is_same = is_kin or fused(one, other) or is_synonym(one, other)
         is_near = one.concept.tally in other.nearby or other.concept.tally in one.nearby
@@ -158,7 +165,8 @@ class Matching(Occurrences):
                 bool(denial.concept.traits) or self.alike(denial.clause, claim.clause) >= SAME_WORD
             )
         if not claim.subject:
-            return bool(denial.agent and claim.agent) or not denial.subject.several
+            is_bare = denial.concept == claim.concept and both_lead(denial, claim)
+            return is_bare or bool(denial.agent and claim.agent) or not denial.subject.several
         is_toll = "casualty" in denial.concept.families
         if claim.subject.is_anyone and denial.subject.several:
             return not is_toll  # no civilians died, but people did
@@ -174,7 +182,7 @@ class Matching(Occurrences):
         )
 
     def _restatement(self, denial: Topic, claim: Topic) -> float:
-        """How near the clauses are, if near enough: "no ransom changed hands", "a ransom was paid"."""
+        """How near the clauses are, if near enough: "no ransom changed hands", "it was paid"."""
         families = denial.concept.families | claim.concept.families
         if not (denial.signature and claim.signature) or "casualty" in families:
             return 0
@@ -217,7 +225,16 @@ class Matching(Occurrences):
         is_vague = first.concept.has(Trait.VAGUE) or second.concept.has(Trait.VAGUE)
         is_level = one.value.actor == other.value.actor and (is_vague or not one.value.actor)
         harms = first.concept.has(Trait.HARM) and second.concept.has(Trait.HARM)
-        return harms and (is_main or is_level)
+        is_toll = "injure" in (first.concept.key, second.concept.key)  # of a few, in their own way
+        return harms and (is_main or is_level) and not (is_toll and not both_lead(first, second))
+
+
+def _names_too(report: Report, other: Report) -> bool:
+    """ "The fire on Kestrel Ridge reached Alder Gap" is at one with a fire near Alder Gap."""
+    names = other.value.names[:1] if isinstance(other.value, Site) else ()
+    sentence = report.citation.quotation
+    is_disputed = report.topic.contrasted or " not " in sentence
+    return not is_disputed and any(name in sentence for name, _ in names)
 
 
 def _is_plainly(denial: Topic, claim: Topic) -> bool:

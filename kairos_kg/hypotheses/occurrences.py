@@ -18,7 +18,7 @@ Likeness = Callable[[str, str], float]
 
 # The least cosines of sentence vectors, and then of signatures.
 SAME_WORD, SAME_NOUN, SAME_CLAUSE, PARAPHRASE = 0.5, 0.55, 0.62, 0.78
-RELATED, SYNONYMOUS, _DESPITE_LEXICON = 0.4, 0.53, 0.65
+_FAINT, RELATED, SYNONYMOUS, _DESPITE_LEXICON = 0.2, 0.4, 0.53, 0.65
 _WEEK = 7
 
 
@@ -82,7 +82,7 @@ class Occurrences:
         ):
             return False
         if not self.same_event(one, other):
-            return _is_retold(one, other)
+            return _is_retold(one, other) or self._open_alike(one, other)
         is_fused, is_main = fused(one, other), both_lead(one, other)
         if is_main or (is_fused and one.strict and other.strict):
             return True
@@ -103,6 +103,12 @@ class Occurrences:
         is_thing = all(each.sort != PERSON for each in subjects)
         is_known = both_known(one, other) and any(each.names for each in subjects)
         return (is_known or is_thing) and share_words(*subjects) and is_synonym(one, other)
+
+    def _open_alike(self, one: Topic, other: Topic) -> bool:
+        """Two reports of one day that open on like words, which the lexicon does not tell apart."""
+        if not both_lead(one, other) or both_known(one, other) or one.reported != other.reported:
+            return False
+        return is_synonym(one, other, _FAINT) and self.alike(one.clause, other.clause) >= RELATED
 
 
 def fused(one: Topic, other: Topic) -> bool:

@@ -51,6 +51,7 @@ class Culprit(Resource):
     violent: bool = False
     cleared: bool = False
     anyone: bool = False
+    country: bool = False
     phrase: str = ""
 
 

@@ -70,6 +70,8 @@ class Telling:
             not self.concept.has(Trait.SPEECH)
             and any(_SAID["nothing"].match(sentence.words(each)) for each in stated)
         )
+        if self.concept.key == "blackout" and "without" in sentence.before(start + 7, 20):
+            return False  # "without power" is the event itself
         return negated or any(self is self.passage.first_in(s) for s in self.passage.denials)
 
     @property
@@ -207,6 +209,9 @@ class Told:
         """In "eight died on Friday when a plane crashed", the crash too was on Friday."""
         harms = [t for t in self.tellings if t.concept.has(Trait.HARM) and t.actual]
         given = {own[each] for each in harms if each in own}
+        if self.sentence.lead and " when " in self.sentence.own:
+            harms = [t for t in self.tellings if t.actual]
+            given = {own[each] for each in harms if each in own}
         for light in [t for t in own if t.concept.has(Trait.LIGHT)]:  # "the talks began in Doha"
             role = light.roles.get("A1") or light.roles.get("A0") or Span(0, 0)
             own = dict.fromkeys(self.within(role)[:1], own[light]) | own

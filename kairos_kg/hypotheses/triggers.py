@@ -42,7 +42,7 @@ def concept_of(sentence: Sentence, mention: EventMention) -> Concept:
             opens = role.holds(span) and _NOUN_PHRASE.fullmatch(
                 sentence.text, role.start, span.start
             )
-            is_told = any(overlap(span, each.span) for each in sentence.events)
+            is_told = any(overlap(span, each.span) for each in sentence.events if each != mention)
             if opens and noun.has(Trait.ONCE) and not (is_told or noun.has(Trait.LIGHT)):
                 return noun
     return concept
