@@ -20,7 +20,7 @@ from kairos_kg.pipeline.transactions import transact
 from kairos_kg.store.catalogue import Content, NamedGraph, case_graph, graph_of
 from kairos_kg.store.draft import Draft
 
-_COPIES = (10, 42, 167)
+_COPIES = (10, 167)
 _NAMES = ("Gap", "Mills", "Ridge", "Lake")
 _ANSWERED, _OPEN = 5, 2
 
@@ -37,7 +37,7 @@ def _store_copies(draft: Draft, graph: GraphG, documents: list[Evidence], copies
     """The hardest shape of case: every event and entity is told again in every copy."""
 
     def put(iri: Iri, content: Content, name: str, resource: Resource, node: Iri) -> None:
-        entry = NamedGraph(iri=iri, content=content, fingerprint="", name=name, owner=graph.iri)
+        entry = NamedGraph(iri=iri, content=content, fingerprint=name, name=name, owner=graph.iri)
         draft.put(entry, to_rdf(resource, node))
 
     def spread(sources: tuple[Iri, ...]) -> tuple[Iri, ...]:

@@ -15,6 +15,7 @@ _SURE_CAUSE = 0.6
 _NEWSWORTHY = 0.3
 _OFTEN_TOLD = 3
 _MOST_TELLINGS = 8
+_CAUSE = 0.7
 _SUBEVENT = 0.6
 
 
@@ -60,7 +61,7 @@ def link_questions(story: Story) -> Iterator[Question]:
         if _CAUSES in relation.qnodes and sure >= _SURE_CAUSE:
             for effect, cause in (p for e in relation.objects for p in apart(e, relation.subject)):
                 if _explains(cause, effect):
-                    yield _why(cause, effect, sure)
+                    yield _why(cause, effect, _CAUSE * sure)
     for event in story.events.values():
         for part, whole in (pair for each in event.children for pair in apart(each, event.iri)):
             if whole.noun_phrase and part.clause:

@@ -15,12 +15,15 @@ from kairos_kg.questions.words import WORD, words_of
 _LONGEST_PHRASE = 10
 _SENTENCES_BACK = 2
 _MENTIONS_BACK = 12
-_ASIDE = re.compile(r"[,;:](?=\s|$)|\s[(\[–—-]|[–—]|\s(?:who|whom|whose|which|that|where|when)\s")
+_ASIDE = re.compile(
+    r"[,;:](?=\s|$)|\s[(\[–—-]|(?<!\d)[–—]|\s(?:who|whom|whose|which|that|where|when)\s"
+)
 _UNFIT = re.compile(
     r'["“”()\[\]?!]|(?:^|\s)[\'‘]|\bI\b|\b(?:[Ww]e|us|[Oo]ur|[Mm]y|me|[Yy]our?|[Tt]his|[Tt]hese)\b'
 )
 _DANGLING = words.SMALL - words.PRONOUNS
 _NATIONAL = re.compile(r"ian$|can$|ese$|ish$|[^aeiou]i$|^(?:french|dutch|german|greek|west|east)")
+_RESUMED = re.compile(r"\s\([^)]*\)\s+\w")
 _TITLED = re.compile(r"[A-Z]\w+ [A-Z]")
 _ANIMATE = frozenset({"person", "organization", "country"})
 
@@ -134,6 +137,9 @@ class Text:
         phrase = re.sub("['’]s?$", "", self.words(Span(span.start, end)))
         own = words_of(phrase)
         if not 0 < len(own) <= _LONGEST_PHRASE or own[-1] in _DANGLING or _UNFIT.search(phrase):
+            return ""
+        # A clause is no clause once it is cut, and a bracket may stand in the middle of a phrase.
+        if aside and (own[0] == "that" or _RESUMED.match(self.text, end, span.end)):
             return ""
         if ", " in phrase or ("both" in own and "and" not in own):
             return ""

@@ -134,3 +134,15 @@ def test_any_step_gives_a_question(name, tokens, is_ahead):
     for text in (name, " ".join(tokens)):
         step = Step(iri=iri("s"), name=text, description=" ".join(tokens))
         assert step_question(step, is_ahead).endswith("?")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("for ^burns, which were slight", ["Who did the doctors treat for burns?"]),
+        ("for 3–4 ^burns", ["Who did the doctors treat for 3–4 burns?"]),
+        ("for ^burns a mile (2 km) from home", []),
+    ],
+)
+def test_a_phrase_is_shortened_only_where_it_stays_whole(phrase, expected):
+    assert list(questions(HURT + TREATED.replace("for burns", phrase))) == expected
