@@ -33,7 +33,7 @@ KINDS = {
 }
 _PRESENT = 0.3
 _LOUD = 0.02  # 34 dB under full scale
-_NEAR_SPEECH = 6  # steps
+_NEAR_SPEECH = 10  # steps; the detector loses a voice for a moment now and then
 _SLICE = 40  # steps, so eight slices to a chunk
 
 
