@@ -33,7 +33,8 @@ def resized(picture: Picture, width: int, height: int) -> Picture:
 
 def signature_of(vector: Vectors, model: str) -> bytes:
     """A mark of the model, and then the vector's direction in signed bytes."""
-    return _mark(model) + np.round(127 * vector / np.abs(vector).max()).astype(np.int8).tobytes()
+    small = np.round(127 * vector / np.abs(vector).max()).astype(np.int8)
+    return _mark(model) + bytes(small.tobytes())
 
 
 def vector_of(signature: bytes) -> Vectors:

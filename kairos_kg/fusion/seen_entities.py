@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from kairos_kg.encoders.pictures import vector_of
 from kairos_kg.encoders.sentences import SentenceEncoder
 from kairos_kg.encoders.vectors import VectorCache
@@ -53,11 +51,11 @@ class SeenEntities:
         for number, (picture, _, vector) in enumerate(faces):
             known = groups[len(vector)]
             fits = [
-                min(vector @ faces[n][2] if faces[n][0] is not picture else 0 for n in group)
+                min(float(vector @ faces[n][2]) * (faces[n][0] is not picture) for n in group)
                 for group in known
             ]
             if max(fits, default=0) >= SAME_FACE:
-                known[int(np.argmax(fits))].append(number)
+                known[fits.index(max(fits))].append(number)
             else:
                 known.append([number])
         several = (group for known in groups.values() for group in known if len(group) > 1)

@@ -56,7 +56,8 @@ def _detail(crop: Picture) -> float:
     """The share of its contrast that is lost between 64 pixels and 32."""
     fine = Image.fromarray(crop).convert("L").resize((64, 64), Image.Resampling.LANCZOS)
     coarse = fine.resize((32, 32), Image.Resampling.LANCZOS).resize((64, 64))
-    return float(np.std(np.asarray(fine, float) - np.asarray(coarse)) / (np.std(fine) + 1))
+    levels = np.asarray(fine, float)
+    return float(np.std(levels - np.asarray(coarse)) / (levels.std() + 1))
 
 
 @cache

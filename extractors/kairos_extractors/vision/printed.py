@@ -29,7 +29,7 @@ def distinct(labels: Iterable[Label]) -> list[Label]:
     """From the top down. Where the letters and their outline were both read, the better stays."""
     kept: list[Label] = []
     for label in sorted(labels, key=lambda own: -(own.confidence**2) * len(own.text)):
-        if not any(2 * shared(label.box, own.box) > area(label.box) for own in kept):
+        if not any(_repeats(label, own) for own in kept):
             kept.append(label)
     return sorted(kept, key=lambda own: (own.box.y, own.box.x))
 
@@ -54,6 +54,13 @@ def without_print(picture: Picture, printed: Iterable[Printed]) -> Picture:
             frame = slices(padded(box, box.height // 4))
             painted[frame] = np.median(picture[frame], axis=(0, 1))
     return painted
+
+
+def _repeats(label: Label, kept: Label) -> bool:
+    """A reading that took in some of the background has a larger box than the same words alone."""
+    whole = 2 * len(kept.text) > len(label.text) > 9
+    least = min(area(label.box), area(kept.box)) if whole else area(label.box)
+    return 2 * shared(label.box, kept.box) > least
 
 
 def _goes_on(above: Label, below: Label) -> bool:

@@ -25,6 +25,8 @@ _CONTRAST = 45
 _SMALLEST = 6  # pixels of a letter's height
 _SPACE = 1.15  # the widest gap within a line, in letter heights
 _NEIGHBOURS = 6
+_AROUND = np.ones((3, 3), bool)
+_LIGHT, _DARK = 160, 50
 
 
 @dataclass(frozen=True)
@@ -38,17 +40,32 @@ class Strip:
 
 def find_strips(grey: Grey, drawn: bool) -> list[Strip]:
     """In reading order. Only in a `drawn` picture is a lone blot likely to be a letter."""
-    found = [strip for shade in (grey, ~grey) for strip in _dark_lines(shade, drawn)]
+    shades = (grey, ~grey) if drawn else (grey, ~grey, _outlined(grey))
+    found = [strip for shade in shades for strip in _dark_lines(shade, drawn)]
     longest = sorted(found, key=lambda strip: -strip.letters)
     kept = longest[: MOST_STRIPS if drawn else _MOST_IN_A_PHOTOGRAPH]
     return sorted(kept, key=lambda strip: (strip.box.y, strip.box.x))
 
 
+def _outlined(grey: Grey) -> Grey:
+    """Only the light blots with black all round, as a subtitle's letters have, dark on white.
+
+    Over a light picture, what shows between such letters is as light as they are.
+    """
+    light = grey > _LIGHT
+    blots, count = ndimage.label(light, _AROUND)
+    edge = light & ~ndimage.minimum_filter(light, 3)
+    bare = edge & (ndimage.minimum_filter(grey, 5) > _DARK)
+    edges, bares = (np.bincount(blots[own], minlength=count + 1) for own in (edge, bare))
+    kept = ndimage.maximum_filter((bares < 0.05 * edges)[blots], 3)
+    return np.asarray(np.where(kept, ~grey, 255), np.uint8)
+
+
 def _dark_lines(grey: Grey, drawn: bool) -> Iterator[Strip]:
     # Closing paints over every stroke that is thinner than its window, which leaves the paper.
-    ink = ndimage.grey_closing(grey, size=max(15, max(grey.shape) // 40) | 1) - grey
+    ink = ndimage.grey_closing(grey, size=(max(15, max(grey.shape) // 40) | 1,) * 2) - grey
     blots, _ = ndimage.label(
-        (ink > _CONTRAST) & (ink > ndimage.maximum_filter(ink, 7) * 0.45), np.ones((3, 3))
+        (ink > _CONTRAST) & (ink > ndimage.maximum_filter(ink, 7) * 0.45), _AROUND
     )
     boxes = np.array([box_of(*each) for each in ndimage.find_objects(blots)], int).reshape(-1, 4)
     _, _, width, height = boxes.T
@@ -69,7 +86,7 @@ def _dark_lines(grey: Grey, drawn: bool) -> Iterator[Strip]:
         if np.median(rim) - np.percentile(grey[frame][strokes], 25) < _CONTRAST / 2:
             continue
         depth = ink[frame] / np.percentile(ink[frame][strokes], 80)
-        pixels = 255 * (1 - depth.clip(0, 1) * ndimage.binary_dilation(strokes, np.ones((3, 3))))
+        pixels = 255 * (1 - depth.clip(0, 1) * ndimage.binary_dilation(strokes, _AROUND))
         x, y = frame[1].start, frame[0].start
         yield Strip(Box(x, y, *pixels.shape[::-1]), pixels.astype(np.uint8), len(members))
 

@@ -46,6 +46,13 @@ def test_caption_is_read_with_a_box_for_each_word(vision, number):
     assert all(610 < box.y < box.y + box.height < 690 for _, box in caption.words)
 
 
+@pytest.mark.parametrize(("name", "seed"), [("coins", 15), ("coffee", 11)])
+def test_outlined_subtitle_is_read_once_over_a_light_picture(vision, name, seed):
+    text = CAPTIONS[seed % len(CAPTIONS)]
+    sight = vision.read(captioned(photograph(name), text, seed))
+    assert [each.text for each in sight.printed] == [text]
+
+
 @pytest.mark.parametrize("size", [(1, 1), (3, 4000), (300, 300)])
 def test_blank_or_tiny_picture_shows_nothing(vision, size):
     sight = vision.look(np.full((*size, 3), 200, np.uint8))

@@ -88,7 +88,7 @@ def _marks(words: Sequence[Word]) -> list[Word]:
 def _height(line: Mask, x: float) -> float | None:
     """Where the line passes. A label may be centred a pixel or two past its end."""
     for column in (int(x) + shift for shift in (0, -1, 1, -2, 2, -3, 3)):
-        rows = np.flatnonzero(line[:, column]) if 0 <= column < line.shape[1] else []
+        rows = np.flatnonzero(line[:, max(column, 0) : max(column + 1, 0)])
         if len(rows) and np.ptp(rows) < 2 * len(rows) + 4:
             return float(np.mean(rows)) + 0.5
     return None

@@ -104,8 +104,8 @@ def _codes(pixels: NDArray[np.uint8]) -> NDArray[np.int64]:
 
 
 def _patches(mask: Mask, colour: Colour) -> Iterator[Patch]:
-    solid = ndimage.grey_opening(mask.view(np.uint8), size=3)
-    found, _ = ndimage.label(ndimage.grey_closing(solid, size=4))
+    solid = ndimage.grey_opening(mask.view(np.uint8), size=(3, 3))
+    found, _ = ndimage.label(ndimage.grey_closing(solid, size=(4, 4)))
     for number, frame in enumerate(ndimage.find_objects(found), 1):
         if area(box := box_of(*frame)) >= _SMALLEST:
             yield Patch(colour, box, ndimage.binary_fill_holes(found[frame] == number))
