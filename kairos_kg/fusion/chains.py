@@ -178,7 +178,7 @@ def _by_role(chains: Chains, clusters: Sequence[Cluster]) -> Iterator[tuple[Hash
                 fillers += [chain] if chain else []
                 if chain and not chain.named:
                     noun, amount = stems(chain.source.words(chain.main.head)), chain.main.quantity
-                    place = number, slot_of(argument.name), *noun
+                    place: tuple[int | str, ...] = (number, slot_of(argument.name), *noun)
                     if count := (amount.at_least or amount.at_most) if amount else None:
                         first_count.setdefault(place, count)
                     filled.append((place, count, chain))

@@ -44,7 +44,8 @@ class Atlas:
     def _named(self, name: str, builtin: bool = True) -> dict[Iri, float]:
         """Referents, with how like `name` the nearest of their names is."""
         found: dict[Iri, float] = {}
-        for source in (*self._loaded, *[self._gazetteer] * builtin):
+        sources: list[LoadedGraph | Gazetteer] = [*self._loaded, *[self._gazetteer] * builtin]
+        for source in sources:
             spellings = source.spellings(exact_key(name))
             # An inflected name can be another place's exact one.
             if not spellings or not name.isascii():

@@ -67,7 +67,7 @@ def _linked(base: Iri, chosen: Mapping[Named, Choice], atlas: Atlas) -> Iterator
             links[referent].append(own)
             stated[referent].update(filter(None, [named.stated]))
     needed = {*links, *(outer for iri in links for outer in atlas.containers(iri))}
-    known: dict[Iri, Known] = {iri: own for iri in needed if (own := atlas.known(iri))}
+    known: dict[Iri, Known] = {iri: entry for iri in needed if (entry := atlas.known(iri))}
     iris = {iri: _own_iri(base, each.entry.name, iri) for iri, each in known.items()}
     for referent, each in known.items():
         yield Identity(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from kairos_kg.model.evidence import Evidence, Form
 from kairos_kg.model.graph import Entity, GraphG
 from kairos_kg.model.identities import Nature
-from kairos_kg.model.names import document_of
+from kairos_kg.model.names import document_of, type_iri
 from kairos_kg.model.parts import Typing
 from kairos_kg.model.references import nature_of
 from kairos_kg.model.spelling import plain, same_name
@@ -17,6 +17,7 @@ from kairos_kg.model.vocabulary import Iri
 _SMALL_WORD = re.compile("of|the|and|for|on|upon|in|del?|l[ae]|d[ao]|[ae]l|bin|v[ao]n")
 _CAPITALISED = re.compile(r"\b(?:(?:North|South|Sri|Costa|New|Puerto|Sierra) )?[A-Z][a-z]{3,}")
 _PROVINCE = re.compile(r"(?:[A-Z][\w'’-]+ ){1,3}(?:region|province|oblast|state)")
+_TIME = type_iri("Q11471")
 _MOST_SPELLINGS = 8
 
 
@@ -44,6 +45,8 @@ def names_in(graph: GraphG, evidence: Mapping[Iri, Evidence]) -> list[Named]:
     }
     found = []
     for entity in graph.entities:
+        if any(typing.qnode == _TIME for typing in entity.typings[:1]):
+            continue  # "Tuesday" has a capital, and would join any two cases
         documents = tuple(sorted(set(map(document_of, entity.sources))))
         if _PROVINCE.fullmatch(entity.name):  # a name, though its head is a common noun
             found.append(Named(entity.iri, (entity.name,), Nature.PLACE, documents))
@@ -66,9 +69,9 @@ def capitalised_words(graph: GraphG, evidence: Mapping[Iri, Evidence]) -> dict[I
         iri: [own.document.text, *(gloss.english.title() for gloss in own.glosses)]
         for iri, own in evidence.items()
     }
-    told = [(e, e.description) for e in graph.events]
-    for thing, text in (*told, *((entity, entity.name) for entity in graph.entities)):
-        for document in set(map(document_of, thing.sources)) - evidence.keys():
+    told = [(event.sources, event.description) for event in graph.events]
+    for sources, text in (*told, *((entity.sources, entity.name) for entity in graph.entities)):
+        for document in set(map(document_of, sources)) - evidence.keys():
             texts.setdefault(document, []).append(text)
     return {iri: sorted(set(_singulars("\n".join(own)))) for iri, own in texts.items()}
 

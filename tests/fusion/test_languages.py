@@ -1,7 +1,5 @@
 """One story told in four languages, from the files to the report."""
 
-import json
-
 import pytest
 
 from benchmarks.fusion.languages import STORIES
@@ -45,8 +43,7 @@ def test_names_meet_across_scripts_and_two_people_stay_two(reports):
 
 
 def test_sdf_has_english_beside_the_original(reports):
-    sdf = reports["uk"].sdf()
-    (instance,) = (json.loads(sdf) if isinstance(sdf, str) else sdf)["instances"]
+    (instance,) = reports["uk"].sdf()["instances"]
     assert ("Odesa", "Одеси") in {(e["name"], e.get("origName")) for e in instance["entities"]}
     (found,) = (e for e in instance["events"] if "самописці" in e.get("origDescription", ""))
     assert "rescuers found flight recorder" in found["description"]

@@ -5,6 +5,7 @@ from kairos_kg.store.identities import read_identities
 from tests.builders import sdf_graph, write_json
 
 _TYPES = {"place": "wd:Q17334923", "person": "wd:Q215627", "body": "wd:Q43229"}
+_TYPES["time"] = "wd:Q11471"
 
 
 class Case:

@@ -122,8 +122,10 @@ def test_containment_is_a_closed_order_whatever_sources_say_and_in_whatever_orde
                 assert all({*found.of(outer).within} < {*each.within} for outer in each.within)
 
 
-def test_a_direction_is_no_town(case):
-    assert case("North", "Ohio")["North"].reference == ""
+def test_a_direction_is_no_town_and_a_weekday_has_no_identity(case):
+    found = case("North", "Ohio", "Tuesday:time")
+    assert found["North"].reference == ""
+    assert found["Tuesday"] is None
 
 
 def test_each_place_of_a_text_keeps_its_own_whole_name(base, tmp_path):

@@ -98,7 +98,7 @@ class Grammar:
 
     def digits(self, token: str) -> str:
         """A number as Python writes it."""
-        return self._thousands_mark.sub("", token).replace(self._decimal_mark, ".")
+        return str(self._thousands_mark.sub("", token).replace(self._decimal_mark, "."))
 
     def _split(self, written: str) -> list[str]:
         return [self.plain(token) for token in self.token.findall(written.lower())]

@@ -97,7 +97,7 @@ def splitting_of(language: str) -> Splitting:
 def knowledge_of(code: str) -> Language:
     tables = _tables(code)
     spelling = tables.get("spelling", {})
-    paired = {
+    paired: dict[str, Any] = {
         name: {key: _pairs(listed) for key, listed in tables.get(name, {}).items()}
         for name in ("words", "irregular", "verb_endings", "kin", "cognates")
     }

@@ -74,7 +74,7 @@ def common_wording(
         own = typed[mention.iri]
         if own.qnode != OCCURRENCE and own.confidence >= _SURE_TYPE:
             of_type[own.qnode].append(mention)
-    found = {}
+    found: dict[CaseMention, CaseMention] = {}
     for alike in of_type.values():
         english = [mention for mention in alike if not mention.foreign]
         counts = Counter(mention.lemma for mention in english or alike)

@@ -195,7 +195,7 @@ class Lookup:
         cases, small = self._expected_cases(place), self._reading.words[place].islower()
 
         def score(analysis: Analysis) -> float:
-            return (
+            return float(
                 analysis.weight**0.5
                 * (_AGREES_WITH_TAGGER if analysis.pos == tagged else 1)
                 * (_IS_LISTED if self._entry(place, analysis) else 1)

@@ -61,7 +61,7 @@ def _are_words(tokens: Sequence[str]) -> np.ndarray[tuple[int], np.dtype[np.bool
 
 def _mutual(scores: Floats) -> Links:
     """Pairs that are each other's best, and then the same among the words left over."""
-    left, links = scores.copy(), {}
+    left, links = scores.copy(), Links()
     for _ in range(_ROUNDS):
         best_source, best_english = left.argmax(1).tolist(), left.argmax(0).tolist()
         found = {

@@ -108,7 +108,9 @@ def _arguments(own: EventMention, theirs: EventMention) -> tuple[ArgumentMention
         for each in own.arguments
         if own.roleset == theirs.roleset or each.name.startswith("ARGM")
     ]
-    agreeing = {(each.name, each.filler): each for each in comparable if each.filler}
+    agreeing: dict[tuple[str, Span | None], ArgumentMention] = {
+        (each.name, each.filler): each for each in comparable if each.filler
+    }
     kept = [
         replace(twin, confidence=_either(twin.confidence, each.confidence))
         if (twin := agreeing.get((each.name, each.filler)))

@@ -77,9 +77,11 @@ def translated(
     """A sentence whose translation has little to do with it is left out, as made up."""
     original = native.document.text
     source = segment(original, language)
-    text, links = "", {}
+    text = ""
+    links: Links = {}
     offsets: list[tuple[int, int]] = []
-    sentences, kept = [], []
+    sentences: list[range] = []
+    kept: list[range] = []
     for part in progress(list(_parts(source)), "Translating", "sentences"):
         start, end = source.span(part)
         english = translate(" ".join(original[start:end].split()))
