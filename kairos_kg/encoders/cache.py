@@ -1,5 +1,6 @@
 """The user's cache folder. Anything in it can be deleted at any time."""
 
+import fcntl
 import os
 import tempfile
 from collections.abc import Callable
@@ -31,17 +32,21 @@ def cached_model(name: str, key: str, build: Callable[[Path], None]) -> Path:
     folder = cache_folder() / "models" / key
     if folder.is_dir():
         return folder
+    lock = cache_folder() / "locks" / key
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            (built := Path(scratch, key)).mkdir()
-            build(built)
-            built.rename(folder)
+        for each in (folder, lock):
+            each.parent.mkdir(parents=True, exist_ok=True)
+        with lock.open("a") as held:
+            fcntl.flock(held, fcntl.LOCK_EX)  # an export takes gigabytes, so workers wait for one
+            if not folder.is_dir():
+                with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+                    (built := Path(scratch, key)).mkdir()
+                    build(built)
+                    built.rename(folder)
     except OSError as error:
-        if not folder.is_dir():  # if it is, another process built it first
-            cause = str(error).strip().splitlines()[0]
-            raise ModelError(
-                f'cannot prepare the model "{name}" in {folder.parent}: {cause}\n'
-                "  A model is a Hugging Face name or a folder, and its first use needs the network."
-            ) from error
+        cause = str(error).strip().splitlines()[0]
+        raise ModelError(
+            f'cannot prepare the model "{name}" in {folder.parent}: {cause}\n'
+            "  A model is a Hugging Face name or a folder, and its first use needs the network."
+        ) from error
     return folder
