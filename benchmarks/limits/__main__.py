@@ -23,7 +23,7 @@ from kairos_kg.intake.inputs import InputReader
 from kairos_kg.model.progress import log
 
 MB = 2**20
-_FOR_SIZE = re.compile("limit|past|at most|more than|larger than")
+_FOR_SIZE = re.compile("limit|past|at most|more than|larger than|has over")
 MEMORY, SECONDS = 4096 * MB, 120
 
 
