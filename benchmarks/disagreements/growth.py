@@ -55,7 +55,7 @@ def measure(size: int) -> None:
         def wrapper(*arguments: Any) -> Any:
             start, inner = time.process_time(), spent.total()
             result = work(*arguments)
-            spent.update({name: time.process_time() - start - (spent.total() - inner)})  # type: ignore[dict-item]
+            spent.update({name: time.process_time() - start - (spent.total() - inner)})
             return result
 
         return wrapper

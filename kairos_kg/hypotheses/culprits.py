@@ -156,7 +156,9 @@ def _circumstantial(told: Told) -> Iterator[Report]:
         before = sentence.before(span.start, 70)
         harm = next((t for t in harms if t.mention.span.end <= span.start), None)
         is_doubted = any(each.holds(span) for each in (*told.questions, *told.denials))
-        is_fault = _SAID["fault"].match(sentence.after(span.end)) or _SAID["faulty"].search(before)
+        is_fault = bool(
+            _SAID["fault"].match(sentence.after(span.end)) or _SAID["faulty"].search(before)
+        )
         is_fault = is_fault or (
             stem(sentence.words(span)) in lexicon().lists["telltale"] and not sentence.deep
         )

@@ -153,7 +153,7 @@ class Lexicon:
 def lexicon() -> Lexicon:
     said: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for quad in pyoxigraph.parse(path=package_folder("kairos_rules") / "conflicts" / "words.ttl"):
-        name, key, value = (str(quad[n].value).rpartition("#")[2] for n in range(3))  # type: ignore[union-attr]
+        name, key, value = (str(quad[n].value).rpartition("#")[2] for n in range(3))
         said[name][key] += filter(None, (" ".join(each.split()) for each in value.split(",")))
 
     def named(kind: str) -> dict[str, str]:

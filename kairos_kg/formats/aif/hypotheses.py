@@ -7,7 +7,8 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
 from kairos_kg.formats.aif import NAMESPACE
-from kairos_kg.formats.aif.writing import AIDA, SYSTEM, write_aif
+from kairos_kg.formats.aif.justifications import AIDA
+from kairos_kg.formats.aif.writing import SYSTEM, write_aif
 from kairos_kg.model.citations import Citing
 from kairos_kg.model.conflicts import Account, Hypothesis
 from kairos_kg.model.graph import GraphG
