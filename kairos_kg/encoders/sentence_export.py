@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from onnxruntime.quantization import quantize_dynamic
 from safetensors.torch import load_file
 from sentence_transformers import SentenceTransformer
 
-from kairos_kg.encoders.export import export_int8, quietly
+from kairos_kg.encoders.export import export_fp32, quietly
+from kairos_kg.encoders.int8_layers import with_int8_layers
 
 
 class _Pooled(torch.nn.Module):
@@ -30,7 +32,11 @@ def export_sentence_model(name: str, adapters: Path | None, folder: Path) -> Non
         if adapters:
             _merge(model[0].auto_model.state_dict(), load_file(adapters))
         ids = torch.tensor([model.tokenizer("A sentence to trace with.")["input_ids"]])
-        export_int8(_Pooled(model), {"ids": ids}, ["vector"], folder / "model.onnx")
+        # Not `export_int8`: its sums overflow on AVX2, which turns MPNet's vectors into noise.
+        traced = folder / "traced.onnx"
+        export_fp32(with_int8_layers(_Pooled(model)), {"ids": ids}, ["vector"], traced)
+        quantize_dynamic(traced, folder / "model.onnx", op_types_to_quantize=["Gather"])
+        traced.unlink()
     (folder / "tokenizer.json").write_text(model.tokenizer.backend_tokenizer.to_str(), "utf-8")
 
 

@@ -31,7 +31,7 @@ class SentenceEncoder:
         self.adapters = adapters
         tuning = [adapters.read_bytes()] if adapters else []
         self.fingerprint = fingerprint(
-            "sentences", model_fingerprint(self.model), MAX_TOKENS, *tuning
+            "sentences", "7-bit weights", model_fingerprint(self.model), MAX_TOKENS, *tuning
         )
         self._recent: dict[str, bytes] = {}
 
