@@ -112,7 +112,7 @@ class _Framer:
     ) -> Iterator[Framed]:
         text, said = self.text, statement(self.text, found, pieces, speaker)
         is_remark = not sentence.holds(found.cue) and len(said.split()) < _LEAST_QUOTED_WORDS
-        if is_remark or said.endswith("?"):
+        if is_remark or not said or said.endswith("?"):
             return
         # A quotation after "he denied it" is what he says, and not what he denies.
         act = found.act if sentence.holds(found.cue) else Act.ASSERTS

@@ -46,7 +46,7 @@ def name_of(text: Text, mention: EntityMention) -> str:
     words = re.split(r",? (?:that|who|which) |, ", text.evidence.english(mention.span))[0]
     short = short_name(text, mention)
     # The tagger may take a title for the head: "Home Secretary Ann Lee".
-    goes_on = mention.head.end < mention.span.end and text.text[mention.head.end + 1].isupper()
+    goes_on = text.text[mention.head.end : mention.span.end][1:2].isupper()
     is_whole = (mention.form is not Form.NAME or goes_on) and len(
         words.split()
     ) <= _LONGEST_DESCRIPTION
