@@ -34,6 +34,7 @@ _PER_LOG_GAP = -1.0
 # Bulletins on different incidents may share most of their wording, but not their names and dates.
 _SAME_NAMES = 0.7
 _SAME_DAYS = 7
+_FEWEST_RUNS = 2
 
 Bag = NDArray[np.void]
 
@@ -83,8 +84,13 @@ class Gist:
             np.add.at(folded, bag["column"] % FOLDED, signs * bag["weight"])
         return np.concatenate([self.opening, folded])
 
+    @property
+    def says_enough(self) -> bool:
+        """A picture with no caption is like every other."""
+        return len(self.runs) >= _FEWEST_RUNS
+
     def is_copy_of(self, other: "Gist") -> bool:
-        if abs(self.day - other.day) > _SAME_DAYS:
+        if not (self.says_enough and other.says_enough) or abs(self.day - other.day) > _SAME_DAYS:
             return False
         if not is_copy(frozenset(self.runs.tolist()), frozenset(other.runs.tolist())):
             return False
@@ -111,7 +117,8 @@ def same_incident(rows: Sequence[Gist], columns: Sequence[Gist]) -> Vectors:
     odds = weights["bias"] + _PER_LOG_GAP * np.log1p(np.nan_to_num(gaps) / _FORTNIGHT)
     for name, signal in zip(SIGNALS, signals(rows, columns), strict=True):
         odds += weights[name] * signal
-    chances: Vectors = expit(odds).astype(np.float32)
+    telling = np.outer(*([each.says_enough for each in side] for side in (rows, columns)))
+    chances: Vectors = (expit(odds) * telling).astype(np.float32)
     return chances
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kairos_kg.model.errors import KairosError, StoreError
+from kairos_kg.model.progress import announce
 
 if TYPE_CHECKING:
     from usearch.index import Index as Neighbours
@@ -78,9 +79,11 @@ class Index:
         return [content for (content,) in self._database.execute(query)]
 
     def drop(self, content: str) -> None:
-        """Any graph that has this content is read again at the next `reconcile`."""
+        """The copies in its case go too, since they may be of it. `reconcile` brings them back."""
+        query = "SELECT content FROM documents WHERE case_name = ? AND is_copy"
+        gone = [(content,), *self._database.execute(query, (self.case_of(content),))]
         for table in ("documents", "graphs"):
-            self._database.execute(f"DELETE FROM {table} WHERE content = ?", (content,))
+            self._database.executemany(f"DELETE FROM {table} WHERE content = ?", gone)
 
     def forget(self, case: str) -> None:
         for table in ("documents", "graphs"):
@@ -179,16 +182,28 @@ def index_file(store_folder: Path) -> Path:
 @contextmanager
 def open_index(path: Path) -> Iterator[Index]:
     """One process has it at a time. What is done after the last checkpoint is lost on an error."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.with_suffix(".lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+    with turn(path.with_suffix(".lock"), "sorting documents"):
+        try:
             with closing(sqlite3.connect(path)) as database, database:
                 database.executescript(_TABLES)
                 yield (index := Index(database))
                 index.finish()
-    except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise StoreError(
-            f"{path}: cannot use this index: {cause}. It is safe to delete."
-        ) from error
+        except sqlite3.Error as error:
+            cause = f"cannot use this index: {error}. It is safe to delete."
+            raise StoreError(f"{path}: {cause}") from error
+
+
+@contextmanager
+def turn(lock: Path, doing: str) -> Iterator[None]:
+    try:
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        file = lock.open("a")
+    except OSError as error:
+        raise StoreError(f"{lock}: cannot be written: {error.strerror}") from error
+    with file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            announce(f"Waiting for another command, which is {doing} in this store.")
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield

@@ -63,6 +63,9 @@ class Cluster:
             pass
         # All calls that waited on a worker share the blame, so the suspects go again one by one.
         with self._suspects:
+            for sent in (each for each in arguments if isinstance(each, Future)):
+                if sent.status == "error":
+                    sent.retry()
             try:
                 return self._result(function, arguments, priority)
             except KilledWorker as error:
@@ -78,6 +81,7 @@ class Cluster:
             while True:
                 with suppress(TimeoutError):
                     future.exception(timeout=_PATIENCE)
+                if future.done():
                     return cast("T", future.result())
                 self.require_worker()
         except (FutureCancelledError, ClosedClientError) as error:
@@ -111,7 +115,7 @@ def open_cluster(workers: int | None, scheduler: str | None) -> Iterator[Cluster
             client = stack.enter_context(
                 Client(address, set_as_default=False, timeout=CONNECT_SECONDS)
             )
-        except (OSError, TypeError, ValueError) as error:
+        except (OSError, RuntimeError, TypeError, ValueError) as error:
             raise WorkerError(f"{scheduler}: cannot reach a Dask scheduler: {error}") from error
         if not client.nthreads():
             announce("Waiting for a worker.")

@@ -4,9 +4,9 @@ Each case in progress has a thread that only waits for workers, so they stay bus
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -16,7 +16,6 @@ from typing import Any
 import numpy as np
 
 from kairos_kg.encoders.sentences import SentenceEncoder, Vectors
-from kairos_kg.intake.deliveries import with_deliveries
 from kairos_kg.intake.inputs import CaseInputs, refusal
 from kairos_kg.intake.outcomes import Outcome, Task
 from kairos_kg.model.errors import InputError
@@ -26,7 +25,7 @@ from kairos_kg.model.progress import log, progress
 from kairos_kg.pipeline import worker
 from kairos_kg.pipeline.cluster import Cluster, FatalError, open_cluster
 from kairos_kg.pipeline.running import COMMIT_SECONDS, Run
-from kairos_kg.pipeline.transactions import consult, transact
+from kairos_kg.pipeline.transactions import consult, transact, until_undisturbed
 from kairos_kg.pipeline.worker import Finished, Job
 from kairos_kg.store.catalogue import SHARED, Changes, ConflictError
 from kairos_kg.store.draft import Draft
@@ -63,51 +62,61 @@ class Dispatch:
         deque(self._calls.map(self._outcome, keyed, keyed.values()), maxlen=0)
 
     def run_cases(self, cases: Sequence[CaseInputs]) -> None:
-        """Cases that another command has changed meanwhile are done again, after the others."""
         transact(self.run.store, lambda draft: self.run.begin(draft, cases))
-        waiting = list(range(len(cases)))
-        while waiting:
-            batch, again = dict[int, Finished](), list[int]()
-            began, size = monotonic(), 0
-            ticks = progress(waiting, "Running", "cases")
-            for _, (position, finished) in zip(ticks, self._finished(cases, waiting), strict=True):
-                batch[position], size = finished, size + finished.written.size
-                if size > _COMMIT_BYTES or monotonic() - began > COMMIT_SECONDS:
-                    again += self._commit(batch)
-                    batch, began, size = {}, monotonic(), 0
-            waiting = sorted([*again, *self._commit(batch)])
+        while len(self._done) < len(cases):
+            until_undisturbed(partial(self._advance, cases))
         for _, (stored, failures) in sorted(self._done.items()):
             self.run.stored += stored
             self.run.failures += failures
         if not self.run.stored:
             raise refusal(self.run.failures)
 
+    def _advance(self, cases: Sequence[CaseInputs]) -> None:
+        """Go on until another command gets in the way. That raises if nothing was committed."""
+        waiting = [position for position in range(len(cases)) if position not in self._done]
+        batch, began, size = dict[int, Finished](), monotonic(), 0
+        try:
+            with closing(self._finished(cases, waiting)) as results:
+                ticks = progress(waiting, "Running", "cases")
+                for _, (position, finished) in zip(ticks, results, strict=True):
+                    batch[position], size = finished, size + finished.written.size
+                    if size > _COMMIT_BYTES or monotonic() - began > COMMIT_SECONDS:
+                        self._commit(batch)
+                        batch, began, size = {}, monotonic(), 0
+            self._commit(batch)
+        except ConflictError:
+            if self._done.keys().isdisjoint(waiting):
+                raise
+
     def _finished(
         self, cases: Sequence[CaseInputs], positions: Sequence[int]
-    ) -> Iterator[tuple[int, Finished]]:
+    ) -> Generator[tuple[int, Finished]]:
         parcel = consult(self.run.store, _shared)
         name = fingerprint([entry for entry, _ in parcel.graphs])
         shared, queue = self.cluster.send(parcel), iter(positions)
         ahead, under_way = _AHEAD * self.cluster.threads, dict[Future[Finished], int]()
-        while True:
-            for position in islice(queue, ahead - len(under_way)):
-                start = partial(self._started, cases[position].located(), name, shared)
-                under_way[self._cases.submit(consult(self.run.store, start))] = position
-            if not under_way:
-                return
-            for future in wait(under_way, return_when=FIRST_COMPLETED).done:
-                yield under_way.pop(future), future.result()
+        try:
+            while True:
+                for position in islice(queue, ahead - len(under_way)):
+                    start = partial(self._started, cases[position].located(), name, shared)
+                    under_way[self._cases.submit(consult(self.run.store, start))] = position
+                if not under_way:
+                    return
+                for future in wait(under_way, return_when=FIRST_COMPLETED).done:
+                    yield under_way.pop(future), future.result()
+        finally:
+            for future in under_way:
+                future.cancel()
 
     def _started(
         self, wanted: CaseInputs, name: str, shared: Any, draft: Draft
     ) -> Callable[[], Finished]:
         """Reads what the case needs from the store, and gives the rest of the work to call."""
-        run = self.run
-        if run.stages(draft).has(run.extraction, wanted, run.terms):
+        run, stages = self.run, self.run.stages(draft)
+        if stages.has(run.extraction, wanted, run.terms):
             return lambda: Finished(wanted.name, stored=True)
         graphs = Parcel.of(draft, draft.entries(owner=case_iri(wanted.name)))
-        inputs = with_deliveries(draft, wanted) if wanted.deliveries else wanted.inputs
-        silent = [each for each in inputs if not each.has_sound]
+        silent = [each for each in stages.inputs(wanted, run.terms) if not each.has_sound]
         tasks = list(run.extraction.stale(draft, wanted.name, silent))
         job = Job(wanted, graphs, name, run.terms, self.installation)
         return partial(self._case, job, shared, self._keyed(tasks, wanted.name))
@@ -141,24 +150,19 @@ class Dispatch:
             self.run.extraction.spool.put(key, found)
         return found
 
-    def _commit(self, batch: dict[int, Finished]) -> list[int]:
-        """Returns the cases to do again."""
+    def _commit(self, batch: dict[int, Finished]) -> None:
         changes = Changes()
         for each in batch.values():
             changes.written |= {entry.iri: (entry, held) for entry, held in each.written.graphs}
             changes.dropped |= each.dropped
             changes.expected |= each.expected
-        try:
-            if changes.written or changes.dropped:
-                self.run.store.commit(changes)
-        except ConflictError:
-            return list(batch)
+        if changes.written or changes.dropped:
+            self.run.store.commit(changes)
         for position, each in batch.items():
             self._done[position] = [each.case] * each.stored, each.failures
             self.run.extraction.settle(each.case)
             for level, message in each.messages:
                 log.log(level, message)
-        return []
 
 
 def _shared(draft: Draft) -> Parcel:

@@ -91,10 +91,10 @@ def erase_caches(store: Store, case: str) -> None:
     """Delete what is kept of a case's texts beside the graphs."""
     case_cache(store, case).unlink(missing_ok=True)
     Spool(spool_folder(store)).erase()
+    sweep(store)
     if index_file(store.folder).exists():
         with open_index(index_file(store.folder)) as index:
             index.forget(case)
-    sweep(store)
 
 
 def remove_case(draft: Draft, case: str) -> None:

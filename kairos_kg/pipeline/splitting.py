@@ -51,6 +51,9 @@ class Corpus:
         )
         self._database.executemany("INSERT OR IGNORE INTO inputs VALUES (?, ?, ?, NULL, ?)", rows)
 
+    def __bool__(self) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM inputs").fetchone())
+
     def has(self, content: str) -> bool:
         query = "SELECT 1 FROM inputs WHERE content = ?"
         return bool(self._database.execute(query, (content,)).fetchone())
@@ -98,9 +101,10 @@ class Splitter:
 
     def split(self, corpus: Corpus) -> None:
         with self._index() as index:
-            for content in (each for each in index.planned() if not corpus.has(each)):
-                index.drop(content)
-            self._catch_up(index)
+            if abandoned := [each for each in index.planned() if not corpus.has(each)]:
+                for content in abandoned:
+                    index.drop(content)
+                self._catch_up(index)
             corpus.place(index.case_of)
             numbers = corpus.unplaced()
             for start in progress(range(0, len(numbers), CHUNK), "Sorting", "chunks"):
@@ -119,7 +123,6 @@ class Splitter:
 
     @contextmanager
     def _index(self) -> Iterator[Index]:
-        self.run.store.exists()  # refuse someone else's folder before putting anything in it
         with open_index(index_file(self.run.store.folder)) as index:
             index.require_method(
                 fingerprint(code_fingerprint("kairos_kg.corpus"), self.encoder.fingerprint)
@@ -192,4 +195,9 @@ def _is_english_text(given: Input) -> bool:
 
 
 def _english(evidence: Evidence) -> Document:
-    return replace(in_english(evidence).evidence.document, title=evidence.english_title)
+    """Of a media file, only what is said or written in it: scenes of one kind all look alike."""
+    rendered = in_english(evidence).evidence
+    text = rendered.document.text
+    if rendered.passages:
+        text = "\n".join(p.span.of(text) for p in rendered.passages if p.locator.channel.verbal)
+    return replace(rendered.document, text=text, title=evidence.english_title)

@@ -10,7 +10,8 @@ from kairos_kg.encoders.vectors import VectorCache
 from kairos_kg.intake.deliveries import with_deliveries
 from kairos_kg.intake.evidence import Extraction
 from kairos_kg.intake.export_files import Export, as_damage
-from kairos_kg.intake.inputs import CaseInputs, claim_case, refusal
+from kairos_kg.intake.feeds import named_by_content
+from kairos_kg.intake.inputs import CaseInputs, Input, claim_case, refusal
 from kairos_kg.intake.receiving import receive
 from kairos_kg.matching.matcher import Matcher
 from kairos_kg.matching.weights import stored_weights
@@ -64,8 +65,7 @@ class Stages:
         """None if the case has no document that could be read, or was set aside."""
         try:
             origin = claim_case(self.draft, wanted)
-            inputs = with_deliveries(self.draft, wanted) if wanted.deliveries else wanted.inputs
-            fresh = extraction.store(self.draft, wanted.name, inputs, failures)
+            fresh = extraction.store(self.draft, wanted.name, self.inputs(wanted, terms), failures)
             if not self.draft.entries(Content.EVIDENCE, case_iri(wanted.name)):
                 return None
             return self._case(wanted.name, fresh).refresh(terms.scope, terms.top, origin)
@@ -77,6 +77,12 @@ class Stages:
             self.draft.revert(case_iri(wanted.name))
             return None
 
+    def inputs(self, wanted: CaseInputs, terms: Terms) -> Sequence[Input]:
+        """The documents that are to be stored, under the names that they ask for."""
+        if wanted.deliveries:
+            return with_deliveries(self.draft, wanted)
+        return named_by_content(self.draft, wanted) if terms.corpus else wanted.inputs
+
     def has(self, extraction: Extraction, wanted: CaseInputs, terms: Terms) -> bool:
         """Whether `take` would surely change nothing. This is quick, so that resuming is."""
         if not terms.scope or terms.top is None or wanted.deliveries:
@@ -84,7 +90,7 @@ class Stages:
         return (
             self.draft.entry(case_graph(wanted.name, Content.INFERRED)) is not None
             and not any(each.media for each in wanted.inputs)  # it may have moved
-            and not any(extraction.stale(self.draft, wanted.name, wanted.inputs))
+            and not any(extraction.stale(self.draft, wanted.name, self.inputs(wanted, terms)))
             and self._case(wanted.name, {}).is_current(terms.scope, terms.top)
         )
 

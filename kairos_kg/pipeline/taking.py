@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kairos_kg.corpus.index import index_file, turn
 from kairos_kg.intake.inputs import CaseInputs, InputReader, refusal
 from kairos_kg.model.errors import KairosError
 from kairos_kg.model.lazy import Lazily
 from kairos_kg.pipeline.holdings import summaries
 from kairos_kg.pipeline.running import Run, run_here
-from kairos_kg.pipeline.transactions import consult
+from kairos_kg.pipeline.transactions import consult, transact
 from kairos_kg.views.report import CaseReport, CaseSummary, Results, SortedCase
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def take(
     how: Arrangement,
     encoder: "SentenceEncoder",
 ) -> Results:
-    run.store.exists()
+    run.store.exists()  # refuse someone else's folder before any work
     with ExitStack() as stack:
         if not how.split:
             cases = reader.cases(paths, how.case, how.each)
@@ -57,7 +58,16 @@ def take(
         from kairos_kg.pipeline.splitting import SORTING, Splitter, held_corpus
 
         corpus = stack.enter_context(held_corpus(reader.documents(paths)))
+        if not corpus:
+            raise refusal(run.failures)
         dispatch = _dispatch(stack, run, how, encoder)
+        # A mistake in the options must not wait for hours of sorting.
+        transact(run.store, partial(run.begin, cases=()))
+        run.prepare = lambda _: run.terms.scope
+        # Two runs at once would each found a case for one incident.
+        stack.enter_context(
+            turn(index_file(run.store.folder).with_name("run.lock"), "running a corpus")
+        )
         helpers = (dispatch.embed, dispatch.extract) if dispatch else (encoder.encode,)
         (splitter := Splitter(run, encoder, *helpers)).split(corpus)
         listed = _summaries(run, _ran(run, corpus.cases(), dispatch))

@@ -33,7 +33,7 @@ def consult(store: Store, work: Callable[[Draft], T]) -> T:
         with store.snapshot() as snapshot:
             return work(Draft(snapshot))
 
-    return _until_undisturbed(attempt)
+    return until_undisturbed(attempt)
 
 
 def transact(store: Store, work: Callable[[Draft], T]) -> T:
@@ -48,7 +48,7 @@ def transact(store: Store, work: Callable[[Draft], T]) -> T:
             store.commit(draft.changes)
         return result
 
-    return _until_undisturbed(attempt)
+    return until_undisturbed(attempt)
 
 
 def drop_stale_answers(draft: Draft) -> None:
@@ -57,7 +57,7 @@ def drop_stale_answers(draft: Draft) -> None:
     drop_stale_claims(draft)
 
 
-def _until_undisturbed(attempt: Callable[[], T]) -> T:
+def until_undisturbed(attempt: Callable[[], T]) -> T:
     for _ in range(_TRIES):
         with suppress(ConflictError):
             return attempt()

@@ -5,7 +5,7 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -95,13 +95,12 @@ def reason(
         bench.shared = job.shared, shared.opened()
     snapshot = Layered(bench.shared[1], job.graphs.opened())
     extraction = Extraction(bench.plugins, Spool(held=dict(outcomes)))
-    if any(each.has_sound for each in wanted.inputs) and (
-        tasks := _recordings(extraction, Draft(snapshot), wanted)
-    ):
-        return tasks
     draft, failures = Draft(snapshot), list[InputError]()
     with tempfile.TemporaryDirectory() as folder, _overheard() as messages:
         stages = Stages(draft, bench.encoder, lambda _: Path(folder, "vectors.sqlite"))
+        if tasks := _recordings(replace(stages, draft=Draft(snapshot)), extraction, job):
+            return tasks
+        messages.clear()
         report = stages.take(extraction, wanted, failures, job.terms)
     drop_stale_answers(draft)
     changes = draft.changes
@@ -116,11 +115,13 @@ def reason(
     )
 
 
-def _recordings(extraction: Extraction, draft: Draft, wanted: CaseInputs) -> list[Task]:
-    with _overheard():
-        extraction.store(draft, wanted.name, [e for e in wanted.inputs if not e.has_sound], [])
-    stale = extraction.stale(draft, wanted.name, [e for e in wanted.inputs if e.has_sound])
-    return [task for task in stale if not extraction.spool.get(extraction.key(task, wanted.name))]
+def _recordings(trial: Stages, extraction: Extraction, job: Job) -> list[Task]:
+    if not any(each.has_sound for each in job.wanted.inputs):
+        return []
+    case, inputs = job.wanted.name, trial.inputs(job.wanted, job.terms)
+    extraction.store(trial.draft, case, [each for each in inputs if not each.has_sound], [])
+    stale = extraction.stale(trial.draft, case, [each for each in inputs if each.has_sound])
+    return [task for task in stale if not extraction.spool.get(extraction.key(task, case))]
 
 
 def _require(alike: bool) -> None:

@@ -179,3 +179,35 @@ def test_a_spooled_file_cannot_run_code(tmp_path):
     (tmp_path / "key").write_bytes(pickle.dumps(Trap()))
     assert Spool(tmp_path).get("key") is None
     assert tmp_path.exists()
+
+
+def test_a_rolling_feed_loses_nothing_and_repeats_nothing(base, tmp_path):
+    feed, (first, second, third) = tmp_path / "feed.jsonl", INCIDENTS["orlo"]
+    for texts in ([first], [second, first], [third, second], [third, second]):
+        feed.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+        (case,) = base.extract(feed, split=True).cases
+    stored = [base.evidence(case.name, name).document.text for name in base.documents(case.name)]
+    assert sorted(stored) == sorted([first, second, third])
+
+
+def test_an_edit_replaces_its_document_and_the_case_can_still_be_joined(base, tmp_path):
+    folder = write_corpus(tmp_path / "news" / "monday", ["orlo"], [0])
+    base.extract(folder, split=True)
+    (folder / "orlo-0.txt").write_text(INCIDENTS["orlo"][0] + " Roads are closed.")
+    base.extract(folder, split=True)
+    (case,) = base.extract(write_corpus(tmp_path / "news", ["orlo"], [1]), split=True).cases
+    assert (grouping(base), case.copies) == ([["orlo-0", "orlo-1"]], 0)
+    assert base.evidence(case.name, "orlo-0.txt").document.text.endswith("closed.")
+
+
+def test_texts_of_a_word_or_two_are_not_taken_for_one_incident(base, tmp_path):
+    for number, text in enumerate(["Photo", "Photo.", "Photo!"]):
+        (tmp_path / f"{number}.txt").write_text(text)
+    results = base.extract(sorted(tmp_path.glob("*.txt")), split=True)
+    assert [(each.documents, each.copies) for each in results.cases] == [(1, 0)] * 3
+
+
+def test_a_wrong_schema_is_refused_before_any_sorting(base, corpus):
+    with pytest.raises(KairosError, match="no schema"):
+        base.run(corpus, split=True, use="riott")
+    assert not base.store.folder.exists()
