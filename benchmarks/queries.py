@@ -78,7 +78,7 @@ def add_copies(base: KnowledgeBase, numbers: range) -> None:
 
 def size(base: KnowledgeBase) -> int:
     with base.store.snapshot() as snapshot:
-        return len(snapshot.store)
+        return len(snapshot.store)  # type: ignore[attr-defined]
 
 
 def stores(folder: Path, quads: int) -> tuple[KnowledgeBase, KnowledgeBase]:

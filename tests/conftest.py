@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,12 @@ def kairos_data():
     if not os.environ.get("KAIROS_DATA"):
         pytest.skip("needs real data: set KAIROS_DATA")
     return Path(os.environ["KAIROS_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def tesseract():
+    if not shutil.which("tesseract"):
+        pytest.skip("needs to read text in pictures: install Tesseract")
 
 
 @pytest.fixture

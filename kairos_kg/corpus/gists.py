@@ -117,7 +117,7 @@ def same_incident(rows: Sequence[Gist], columns: Sequence[Gist]) -> Vectors:
     odds = weights["bias"] + _PER_LOG_GAP * np.log1p(np.nan_to_num(gaps) / _FORTNIGHT)
     for name, signal in zip(SIGNALS, signals(rows, columns), strict=True):
         odds += weights[name] * signal
-    telling = np.outer(*([each.says_enough for each in side] for side in (rows, columns)))
+    telling = np.outer([g.says_enough for g in rows], [g.says_enough for g in columns])
     chances: Vectors = (expit(odds) * telling).astype(np.float32)
     return chances
 

@@ -29,9 +29,11 @@ def export_fp32(
     example: Mapping[str, torch.Tensor],
     outputs: Sequence[str],
     target: Path,
+    varying: Mapping[str, Sequence[int]] | None = None,
 ) -> None:
-    """Trace `module(*example.values())`. The first two axes of each input may vary."""
-    axes = {name: {n: f"{name}_{n}" for n in range(min(2, t.dim()))} for name, t in example.items()}
+    """Trace `module(*example.values())`. By default the first two axes of each input may vary."""
+    varying = varying or {name: range(min(2, tensor.dim())) for name, tensor in example.items()}
+    axes = {name: {n: f"{name}_{n}" for n in own} for name, own in varying.items()}
     torch.onnx.export(
         module.eval(),
         tuple(example.values()),
@@ -49,7 +51,10 @@ def export_int8(
     outputs: Sequence[str],
     target: Path,
 ) -> None:
-    """As `export_fp32`, with a quarter of the size."""
+    """As `export_fp32`, with a quarter of the size. Only for a model whose outliers are tamed.
+
+    In any other, the sums can overflow on AVX2; `with_int8_layers` is safe for all.
+    """
     full = target.with_suffix(".fp32")
     export_fp32(module, example, outputs, full)
     quantize_dynamic(full, target, weight_type=QuantType.QInt8, per_channel=True)

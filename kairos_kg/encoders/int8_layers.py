@@ -34,7 +34,7 @@ class _Linear(torch.nn.Module):
         # A few tokens have huge values, which under one scale would leave the others a few levels.
         size = given.abs().amax(-1, keepdim=True).clamp(min=1e-12)
         product = _Product.apply(given / size, self.weight, self.scale)  # type: ignore[no-untyped-call]
-        return product * size + self.bias
+        return product * size if self.bias is None else product * size + self.bias
 
 
 def with_int8_layers(module: torch.nn.Module) -> torch.nn.Module:

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from transformers import ASTFeatureExtractor, ASTForAudioClassification
 
-from kairos_kg.encoders.audio_export import export_by_row
-from kairos_kg.encoders.export import quietly
+from kairos_kg.encoders.export import export_fp32, quietly
+from kairos_kg.encoders.int8_layers import with_int8_layers
 from kairos_kg.encoders.pretrained import pretrained
 
 _FRAMES = 1024
@@ -52,6 +52,8 @@ def export_sound_tagger(name: str, folder: Path) -> None:
             raise OSError(f"it hears {config.max_length} frames, and must hear {_FRAMES}")
         tagger = _Tagger(model, ASTFeatureExtractor.from_pretrained(name))
         example = {"features": torch.zeros(128, config.num_mel_bins)}
-        export_by_row(tagger, example, {"features": [0]}, ["chances"], folder / "model.onnx")
+        export_fp32(
+            with_int8_layers(tagger), example, ["chances"], folder / "model.onnx", {"features": [0]}
+        )
     classes = [config.id2label[number] for number in range(config.num_labels)]
     (folder / "classes.json").write_text(json.dumps(classes), "utf-8")

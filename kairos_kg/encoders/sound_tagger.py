@@ -15,7 +15,7 @@ from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.progress import announce
 
 DEFAULT_MODEL = "MIT/ast-finetuned-audioset-10-10-0.4593"
-_EXPORT = 2  # counts changes to the exported graph
+_EXPORT = 3  # counts changes to the exported graph
 
 
 class SoundTagger:

@@ -25,7 +25,7 @@ _FRAME = 320  # samples to one state of the encoder
 # Whisper always hears a whole window. Past a second, its padding is so uniform that one state in
 # sixteen can stand for the others.
 _PADDING, _THINNING = RATE // _FRAME, 16
-_EXPORT = 2  # counts changes to the exported graphs
+_EXPORT = 3  # counts changes to the exported graphs
 _PROMPT_TOKENS = 100
 _TOKENS_A_SECOND = 14  # above the fastest Ukrainian, which takes the most
 

@@ -12,8 +12,8 @@ from torch import Tensor
 from torch.nn.functional import gelu
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-from kairos_kg.encoders.audio_export import export_by_row
-from kairos_kg.encoders.export import quietly
+from kairos_kg.encoders.export import export_fp32, quietly
+from kairos_kg.encoders.int8_layers import with_int8_layers
 from kairos_kg.encoders.pretrained import pretrained
 from kairos_kg.encoders.whisper_spec import WhisperSpec
 
@@ -123,7 +123,7 @@ def export_whisper(name: str, folder: Path) -> None:
         features = torch.zeros(config.num_mel_bins, 2 * config.max_source_positions)
         given = {"features": features, "kept": torch.arange(5), "counts": torch.ones(5)}
         varying = {"kept": [0], "counts": [0]}
-        export_by_row(_Hear(whisper), given, varying, heard, folder / "hear.onnx")
+        export_fp32(with_int8_layers(_Hear(whisper)), given, heard, folder / "hear.onnx", varying)
 
         given = {"tokens": torch.arange(3), "positions": torch.arange(3), "mask": torch.zeros(3, 8)}
         given["wanted"] = torch.arange(2)
@@ -139,7 +139,7 @@ def export_whisper(name: str, folder: Path) -> None:
             given[f"{part}_{layer}"], varying[f"{part}_{layer}"] = example.clone(), [axis]
         step = _Step(whisper, _aligning_heads(whisper))
         outputs = ["logits", "looks", "fresh"]
-        export_by_row(step, given, varying, outputs, folder / "step.onnx")
+        export_fp32(with_int8_layers(step), given, outputs, folder / "step.onnx", varying)
     (folder / "spec.json").write_text(json.dumps(asdict(spec)), "utf-8")
     (folder / "tokenizer.json").write_text(processor.tokenizer.backend_tokenizer.to_str(), "utf-8")
     np.save(folder / "filters.npy", processor.feature_extractor.mel_filters.astype(np.float32))

@@ -1,4 +1,4 @@
-"""Names for the documents of a corpus, where a name says little: feeds roll and files are reused."""
+"""Names for a corpus's documents, where a name says little: feeds roll and files are reused."""
 
 from dataclasses import replace
 

@@ -65,9 +65,8 @@ def take(
         transact(run.store, partial(run.begin, cases=()))
         run.prepare = lambda _: run.terms.scope
         # Two runs at once would each found a case for one incident.
-        stack.enter_context(
-            turn(index_file(run.store.folder).with_name("run.lock"), "running a corpus")
-        )
+        lock = index_file(run.store.folder).with_name("run.lock")
+        stack.enter_context(turn(lock, "running a corpus"))
         helpers = (dispatch.embed, dispatch.extract) if dispatch else (encoder.encode,)
         (splitter := Splitter(run, encoder, *helpers)).split(corpus)
         listed = _summaries(run, _ran(run, corpus.cases(), dispatch))

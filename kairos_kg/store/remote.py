@@ -6,7 +6,7 @@ wrote it, and a reader checks at its end that all the entries it used still name
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -100,7 +100,7 @@ class RemoteStore:
             entries.append(f"<{entry.iri}> kairos:commit {claim} .")
         yield f"INSERT {{ {_in_catalogue(' '.join(entries))} }} WHERE {{ {granted} }}"
 
-    def _forget(self, graphs: set[str]) -> None:
+    def _forget(self, graphs: Collection[str]) -> None:
         """An emptied graph keeps its name, which has the case's and the document's in it."""
         if graphs:
             self._endpoint.update(f"DROP SILENT GRAPH <{graph}>" for graph in sorted(graphs))

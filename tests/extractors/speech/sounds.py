@@ -1,10 +1,12 @@
 """Recordings made to order, as 16 kHz mono samples: espeak-ng's speech, and what is not speech."""
 
 import io
+import shutil
 import subprocess
 import wave
 
 import numpy as np
+import pytest
 from numpy.typing import NDArray
 from scipy.signal import butter, lfilter, resample_poly
 
@@ -17,6 +19,8 @@ def resampled(samples: NDArray[np.floating], rate: int) -> Samples:
 
 
 def spoken(text: str, voice: str = "en-us", speed: int = 150) -> Samples:
+    if not shutil.which("espeak-ng"):
+        pytest.skip("needs a voice: install espeak-ng")
     command = ["espeak-ng", "-v", voice, "-s", str(speed), "--stdout"]
     output = subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
     with wave.open(io.BytesIO(output)) as file:

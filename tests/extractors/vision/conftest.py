@@ -4,5 +4,5 @@ from kairos_extractors.vision import Vision
 
 
 @pytest.fixture(scope="package")
-def vision():
+def vision(tesseract):
     return Vision()

@@ -12,8 +12,8 @@ REPORT = (
 )
 
 
-@pytest.fixture(scope="package")
-def folder(tmp_path_factory):
+@pytest.fixture(scope="package", autouse=True)
+def folder(tmp_path_factory, tesseract):
     return tmp_path_factory.mktemp("media")
 
 
