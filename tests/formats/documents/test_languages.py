@@ -49,7 +49,9 @@ TEXTS = {
     "bg": ["Полицията задържа двама мъже след взрива, който избухна във вторник край пазара."],
     "be": ["У панядзелак каля гарадскога рынку выбухнула бомба, загінулі дванаццаць чалавек."],
     "sr": ["Полиција је ухапсила двојицу мушкараца после експлозије која се догодила у уторак."],
-    "pt": ["A polícia deteve dois homens depois da explosão que ocorreu na terça-feira no mercado."],
+    "pt": [
+        "A polícia deteve dois homens depois da explosão que ocorreu na terça-feira no mercado."
+    ],
     "it": ["La polizia ha arrestato due uomini dopo l'esplosione avvenuta martedì al mercato."],
     "ca": ["La policia ha detingut dos homes després de l'explosió que hi va haver dimarts."],
 }
