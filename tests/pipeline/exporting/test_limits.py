@@ -49,7 +49,7 @@ def test_observed_facts_have_no_step_and_no_ones_prediction(sender):
     classes = "SELECT DISTINCT ?class { ?s a ?class }"
     assert "urn:kairos:ontology#ImportedPrediction" in asking(sender, "river-2")(classes)
     kept = {each.partition("#")[2] for each in asking(sender, "river-2", observed=True)(classes)}
-    assert kept == {"Argument", "Case", "Document", "Entity", "Event", "Typing"}
+    assert kept == {"Argument", "Case", "Document", "Entity", "Event", "Identities", "Typing"}
 
 
 @pytest.mark.parametrize("options", [{"observed": True}, {"min_confidence": 0.6}])
