@@ -84,7 +84,7 @@ class Matcher:
             return nothing
         events, subject = self.events(graph.name, cache, headlines)
         aligned, signals = self.compare(events, subject, schemas, part)
-        shares = probabilities(log_odds(self.weights.selection, signals))
+        shares = probabilities(odds := log_odds(self.weights.selection, signals))
         candidates = {
             position: self._candidate(schemas[position], float(shares[n]), signals, n)
             for n, position in enumerate(aligned)
@@ -94,8 +94,8 @@ class Matcher:
             nothing, candidates=tuple(candidates[p] for p in ranked), model=Iri(K.Matcher.value)
         )
         best = ranked[0]
-        # Two schemas that both fit share the probability, so they count together against "none".
-        fits = forced or shares.sum() >= 0.5
+        # The best must outweigh "none" alone: several poor fits do not add up to a good one.
+        fits = forced or odds.max() >= 0
         is_about_it = signals["title in an event"][shares.argmax()] >= RELATED
         fitting = None if forced or (fits and is_about_it) else fitting_part(aligned)
         if not (fits or fitting):

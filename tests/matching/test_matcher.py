@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+from kairos_kg.matching.weights import shipped_weights
 from tests.builders import FLOOD, FLOOD_EVENTS, sdf_graph, sdf_schema, write_json
 
 
@@ -91,3 +94,17 @@ def test_subschema_is_instantiated_where_only_it_fits(base, tmp_path):
         "testify",
         "appeal",
     }
+
+
+def test_unrelated_brief_gets_no_schema(base, tmp_path):
+    brief = tmp_path / "record.txt"
+    brief.write_text("Forward breaks scoring record\n\nHe scored 20 points and his team won.\n")
+    assert base.run(brief)[0].schema is None
+
+
+def test_poor_fits_do_not_add_up_to_a_good_one(base, library, valley, monkeypatch):
+    doubtful = replace(shipped_weights(), selection={"base": -0.2})
+    monkeypatch.setattr("kairos_kg.pipeline.stages.stored_weights", lambda _: doubtful)
+    (report,) = base.run(valley, schemas=library)
+    assert sum(each.confidence for each in report.instantiation.candidates) > 0.5
+    assert report.schema is None
