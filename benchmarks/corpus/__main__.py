@@ -19,6 +19,7 @@ from kairos_kg import KnowledgeBase
 from kairos_kg.corpus.grouping import Newcomer, assign_cases
 from kairos_kg.corpus.index import open_index
 from training.corpora.annotated import Split
+from training.corpora.ecb import read_ecb
 from training.fusion.coreference import b_cubed
 from training.grouping import ecb_reports
 
@@ -51,21 +52,31 @@ def grouping() -> None:
 
 
 @main.command()
-@click.option("--documents", default=600, show_default=True)
+@click.option("--documents", default=400, show_default=True)
 def workers(documents: int) -> None:
-    """Whole commands on the clock, with one and with two single-threaded workers."""
+    """Whole commands on the clock, on ECB+ articles, with two and one single-threaded workers."""
     with tempfile.TemporaryDirectory() as scratch:
-        write_briefs(corpus := Path(scratch, "corpus"), documents)
-        # Single words go in a cache that all stores share, so no timed run may be the first.
-        timed(*KAIROS, "run", corpus, "--split", "--workers", 2, "--store", Path(scratch, "0"))
+        (corpus := Path(scratch, "corpus")).mkdir()
+        articles = [*read_ecb("test"), *read_ecb("tune"), *read_ecb("train")][:documents]
+        for each in articles:
+            (corpus / f"{each.name}.txt").write_text(each.text, "utf-8")
+        click.echo(
+            f"{len(articles)} articles, {sum(len(a.text.split()) for a in articles):,} words"
+        )
         seconds, digests = {}, set()
-        for count in (1, 2):
+        for count in (2, 1):  # the vectors of single words are cached, which helps the second
             store = Path(scratch, str(count))
             words = "run", corpus, "--split", "--workers", count, "--store", store
-            seconds[count], _ = timed(*KAIROS, *words)
+            began = time.perf_counter()
+            command = psutil.Popen([*KAIROS, *map(str, words)], stdout=subprocess.DEVNULL)
+            peaks = list(map(max, zip(*_sampled(command), strict=True)))
+            seconds[count] = time.perf_counter() - began
             export = KnowledgeBase(store).export(format="nquads", private=True)
             digests.add(hashlib.sha256(export).digest())
-            click.echo(f"{count}: {seconds[count]:.1f} s")
+            used = "{:.0f} MB, a worker {:.0f} MB; CPU {:.0f} s, workers {:.0f} s".format(*peaks)
+            click.echo(
+                f"{count}: {seconds[count]:.1f} s; the command {used}; {_size(store):.0f} MB"
+            )
     click.echo(f"{seconds[1] / seconds[2]:.2f} times; the same export: {len(digests) == 1}")
 
 
@@ -90,7 +101,7 @@ def scale(folder: Path, documents: int) -> None:
         part = samples[len(samples) * fifth // 5 : len(samples) * (fifth + 1) // 5]
         own, worker, *_ = map(max, zip(*part, strict=True))
         click.echo(f"fifth {fifth + 1}: peak MB of the command {own:.0f}, of a worker {worker:.0f}")
-    click.echo(f"{sum(p.stat().st_size for p in store.rglob('*')) / _MB:.0f} MB on disk")
+    click.echo(f"{_size(store):.0f} MB on disk")
     add(folder)
 
 
@@ -102,6 +113,10 @@ def add(folder: Path) -> None:
     empty = statistics.median(cost(path, Path(tempfile.mkdtemp(dir=folder))) for path in paths)
     full = statistics.median(cost(path, folder / "store") for path in paths)
     click.echo(f"one more: {full:.2f} s, against {empty:.2f} s in an empty store")
+
+
+def _size(store: Path) -> float:
+    return sum(path.stat().st_size for path in store.rglob("*")) / _MB
 
 
 def _sampled(process: psutil.Popen) -> Iterator[tuple[float, float, float, float]]:
