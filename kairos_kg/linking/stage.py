@@ -9,10 +9,9 @@ from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.graph import GraphG
 from kairos_kg.model.mapping import to_rdf
-from kairos_kg.model.names import case_iri
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.cases import read_graph_g, require_case
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph
+from kairos_kg.store.catalogue import Content, case_entry, case_graph
 from kairos_kg.store.draft import Draft
 
 
@@ -31,12 +30,5 @@ def update_links(
         return
     with open_atlas(draft) as atlas:
         identities = link(graph or read_graph_g(draft, case), evidence(), atlas)
-    entry = NamedGraph(
-        iri=iri,
-        content=Content.LINKING,
-        fingerprint=stamp,
-        name=case,
-        owner=case_iri(case),
-        inputs=tuple(sorted(each.iri for each in inputs)),
-    )
+    entry = case_entry(case, Content.LINKING, stamp, (each.iri for each in inputs))
     draft.put(entry, to_rdf(identities))

@@ -17,7 +17,7 @@ from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
 from kairos_kg.model.graph import GraphG
 from kairos_kg.model.inference import DEFAULT_TOP, Inference
 from kairos_kg.model.instantiation import Instantiation
-from kairos_kg.model.mapping import Resource, to_rdf
+from kairos_kg.model.mapping import to_rdf
 from kairos_kg.model.names import case_iri, last_name
 from kairos_kg.model.progress import stage
 from kairos_kg.model.vocabulary import Iri
@@ -40,6 +40,7 @@ from kairos_kg.store.catalogue import (
     WITHHELD,
     Content,
     NamedGraph,
+    case_entry,
     case_graph,
     graph_of,
     thing_in,
@@ -128,12 +129,14 @@ class CaseStages:
             *(graph_of(c.schema) for c in found.candidates),
         ]
         settings = (*scope.settings(), f"knowledge={known}")
-        self._put(Content.INSTANTIATION, found, stamp, inputs, settings)
+        entry = case_entry(self.name, Content.INSTANTIATION, stamp, inputs, settings)
+        self.draft.put(entry, to_rdf(found))
 
     def predict(self, top: int) -> None:
         inputs, stamp = self._prediction_stamp(top)
         if not self._entry(Content.INFERRED, stamp):
-            self._put(Content.INFERRED, self.inference(top), stamp, inputs, (f"top={top}",))
+            entry = case_entry(self.name, Content.INFERRED, stamp, inputs, (f"top={top}",))
+            self.draft.put(entry, to_rdf(self.inference(top)))
 
     def is_current(self, scope: Scope, top: int) -> bool:
         """Whether `refresh` would do nothing. Only the catalogue is read."""
@@ -329,26 +332,7 @@ class CaseStages:
         )
         inputs = [entry.iri for entry in self._documents]
         origin = known.origin if known else origin
-        self._put(Content.GRAPH_G, graph, fingerprint(settings), inputs, settings, origin)
+        stamp = fingerprint(settings)
+        entry = case_entry(self.name, Content.GRAPH_G, stamp, inputs, settings, origin)
+        self.draft.put(entry, to_rdf(graph))
         self.link(graph)
-
-    def _put(
-        self,
-        content: Content,
-        resource: Resource,
-        stamp: str,
-        inputs: list[Iri],
-        settings: tuple[str, ...],
-        origin: str = "",
-    ) -> None:
-        entry = NamedGraph(
-            iri=self._iri(content),
-            content=content,
-            fingerprint=stamp,
-            name=self.name,
-            owner=case_iri(self.name),
-            inputs=tuple(sorted(inputs)),
-            origin=origin,
-            settings=settings,
-        )
-        self.draft.put(entry, to_rdf(resource))

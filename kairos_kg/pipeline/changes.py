@@ -9,7 +9,7 @@ from kairos_kg.model.names import case_iri, mint
 from kairos_kg.model.updates import Change, News, Update
 from kairos_kg.model.vocabulary import Iri, K
 from kairos_kg.store.cases import require_case
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph, thing_in
+from kairos_kg.store.catalogue import Content, case_entry, case_graph, thing_in
 from kairos_kg.store.draft import Draft
 from kairos_kg.views.report import CaseReport
 from kairos_kg.views.text import event_line
@@ -40,14 +40,7 @@ def record_changes(draft: Draft, new: CaseReport) -> None:
     if changes or draft.changes.erase:
         changes.sort(key=lambda change: list(News).index(change.news))
         update = Update(iri=mint(case, "update"), case=case, changes=tuple(changes))
-        entry = NamedGraph(
-            iri=case_graph(new.case, Content.CHANGES),
-            content=Content.CHANGES,
-            fingerprint=fingerprint(update),
-            name=new.case,
-            owner=case,
-        )
-        draft.put(entry, to_rdf(update))
+        draft.put(case_entry(new.case, Content.CHANGES, fingerprint(update)), to_rdf(update))
 
 
 def _documents(stored: Draft, draft: Draft, case: Iri) -> Iterator[Change]:

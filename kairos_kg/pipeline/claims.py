@@ -14,7 +14,7 @@ from kairos_kg.model.mapping import to_rdf
 from kairos_kg.model.names import document_iri
 from kairos_kg.model.progress import progress
 from kairos_kg.store.cases import document_names, read_evidence, read_graph_g
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph
+from kairos_kg.store.catalogue import Content, case_entry, case_graph
 from kairos_kg.store.citations import read_citing
 from kairos_kg.store.claims import (
     CLAIM_INPUTS,
@@ -63,13 +63,5 @@ def claims(
             partial(entailment.judge, cache=stored.cache),
         ),
     )
-    entry = NamedGraph(
-        iri=iri,
-        content=Content.CLAIMS,
-        fingerprint=stamp,
-        name=case,
-        owner=graph.iri,
-        inputs=tuple(inputs),
-    )
-    draft.put(entry, to_rdf(found))
+    draft.put(case_entry(case, Content.CLAIMS, stamp, inputs), to_rdf(found))
     return ClaimReport(graph, read_citing(draft, graph), found)

@@ -9,10 +9,9 @@ from kairos_kg.model.corrections import Correction, Corrections, Matter, Verdict
 from kairos_kg.model.errors import KairosError, NotFoundError
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.mapping import to_rdf
-from kairos_kg.model.names import case_iri
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.cases import read_corrections
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph, thing_in
+from kairos_kg.store.catalogue import Content, case_entry, thing_in
 from kairos_kg.store.draft import Draft
 from kairos_kg.views.lookup import find_event, find_step, mention_name
 from kairos_kg.views.report import CaseReport
@@ -142,11 +141,5 @@ def _add(draft: Draft, case: str, new: Correction) -> None:
 
 
 def _put(draft: Draft, case: str, corrections: Corrections) -> None:
-    entry = NamedGraph(
-        iri=case_graph(case, Content.CORRECTIONS),
-        content=Content.CORRECTIONS,
-        fingerprint=fingerprint(corrections),
-        name=case,
-        owner=case_iri(case),
-    )
+    entry = case_entry(case, Content.CORRECTIONS, fingerprint(corrections))
     draft.put(entry, to_rdf(corrections))

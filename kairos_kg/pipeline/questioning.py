@@ -5,7 +5,7 @@ from kairos_kg.model.mapping import to_rdf
 from kairos_kg.model.names import case_iri, document_iri, mint
 from kairos_kg.model.questions import Questions
 from kairos_kg.store.cases import document_names, read_evidence, require_case
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph
+from kairos_kg.store.catalogue import Content, case_entry, case_graph
 from kairos_kg.store.draft import Draft
 
 _READ = (Content.GRAPH_G, Content.INSTANTIATION, Content.INFERRED)
@@ -29,15 +29,7 @@ def questions_of(draft: Draft, case: str) -> Questions:
         if document_iri(case, name) not in report.graph.set_aside
     }
     found = ask(report.graph, documents, report.instantiation, report.inference)
-    entry = NamedGraph(
-        iri=iri,
-        content=Content.QUESTIONS,
-        fingerprint=stamp,
-        name=case,
-        owner=case_iri(case),
-        inputs=tuple(sorted(inputs)),
-    )
-    draft.put(entry, to_rdf(found))
+    draft.put(case_entry(case, Content.QUESTIONS, stamp, inputs), to_rdf(found))
     return found
 
 

@@ -1,6 +1,6 @@
 """The named graphs of a store, and what the catalogue records of each."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
@@ -57,7 +57,7 @@ SHARED = (
 
 
 def case_graph(case: str, content: Content) -> Iri:
-    """The graph of a case that holds its typing, graph G, instantiation or inferences."""
+    """The graph of a case that holds one kind of content, such as graph G or its inferences."""
     return mint(case_iri(case), "graph", content)
 
 
@@ -96,6 +96,27 @@ class NamedGraph(Resource):
     def setting(self, key: str) -> list[str]:
         """The values of the settings written as `key=value`."""
         return [each.partition("=")[2] for each in self.settings if each.startswith(f"{key}=")]
+
+
+def case_entry(
+    case: str,
+    content: Content,
+    stamp: str,
+    inputs: Iterable[Iri] = (),
+    settings: tuple[str, ...] = (),
+    origin: str = "",
+) -> NamedGraph:
+    """The catalogue entry of a `case_graph`."""
+    return NamedGraph(
+        iri=case_graph(case, content),
+        content=content,
+        fingerprint=stamp,
+        name=case,
+        owner=case_iri(case),
+        inputs=tuple(sorted(inputs)),
+        origin=origin,
+        settings=settings,
+    )
 
 
 @dataclass

@@ -8,7 +8,7 @@ from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.mapping import Resource, to_rdf
 from kairos_kg.model.names import case_iri, mint
 from kairos_kg.model.vocabulary import Iri
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph
+from kairos_kg.store.catalogue import Content, case_entry, case_graph
 from kairos_kg.store.draft import Draft
 
 # Graph G stands for the documents, since it is written anew whenever one changes.
@@ -71,6 +71,4 @@ def _put(draft: Draft, case: str, content: Content, held: Resource | None) -> No
     if not held:
         draft.drop(iri)
     elif draft.fingerprint(iri) != stamp:
-        owner = case_iri(case)
-        entry = NamedGraph(iri=iri, content=content, fingerprint=stamp, name=case, owner=owner)
-        draft.put(entry, to_rdf(held))
+        draft.put(case_entry(case, content, stamp), to_rdf(held))
