@@ -15,7 +15,6 @@ from kairos_kg.model.errors import KairosError
 from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
 from kairos_kg.model.graph import GraphG
-from kairos_kg.model.inference import DEFAULT_TOP, Inference
 from kairos_kg.model.instantiation import Instantiation
 from kairos_kg.model.mapping import to_rdf
 from kairos_kg.model.names import case_iri, last_name
@@ -23,19 +22,16 @@ from kairos_kg.model.progress import stage
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.pipeline.assessing import update_assessment
 from kairos_kg.pipeline.changes import record_changes
+from kairos_kg.pipeline.predicting import inference, is_predicted, stored_top, update_prediction
 from kairos_kg.pipeline.scope import Scope, knowledge, load_scope
-from kairos_kg.prediction.habits import stored_habits
-from kairos_kg.prediction.predictor import predict
 from kairos_kg.store.cases import (
     english_title,
     read_assessment,
     read_corrections,
     read_graph_g,
-    read_instantiation,
     require_case,
 )
 from kairos_kg.store.catalogue import (
-    HABITS,
     TYPES,
     WITHHELD,
     Content,
@@ -46,7 +42,6 @@ from kairos_kg.store.catalogue import (
     thing_in,
 )
 from kairos_kg.store.draft import Draft
-from kairos_kg.views.lookup import find_step
 from kairos_kg.views.report import CaseReport
 
 if TYPE_CHECKING:
@@ -87,9 +82,6 @@ class CaseStages:
         encode = partial(self.matcher.encoder.encode, cache=self.cache)
         update_assessment(self.draft, self.name, encode, self._fused_evidence)
 
-    def _fused_evidence(self) -> dict[Iri, Evidence]:
-        return {s.iri: s.written for s in self.fusion.assembly.sources} if self.fusion else {}
-
     def require_texts(self, doing: str) -> None:
         if self._withheld:
             raise KairosError(
@@ -99,7 +91,7 @@ class CaseStages:
             )
 
     def match(self, scope: Scope) -> None:
-        schemas, forced, part = self._corrected(scope)
+        schemas, forced, part = scope.corrected(self.draft, self.corrections)
         known = knowledge(self.draft, scope.schemas(self.draft))
         if self._entry(Content.INSTANTIATION, stamp := self._match_stamp(scope, known)):
             return
@@ -132,51 +124,17 @@ class CaseStages:
         entry = case_entry(self.name, Content.INSTANTIATION, stamp, inputs, settings)
         self.draft.put(entry, to_rdf(found))
 
-    def predict(self, top: int) -> None:
-        inputs, stamp = self._prediction_stamp(top)
-        if not self._entry(Content.INFERRED, stamp):
-            entry = case_entry(self.name, Content.INFERRED, stamp, inputs, (f"top={top}",))
-            self.draft.put(entry, to_rdf(self.inference(top)))
-
     def is_current(self, scope: Scope, top: int) -> bool:
         """Whether `refresh` would do nothing. Only the catalogue is read."""
         matched = self._match_stamp(scope, knowledge(self.draft, scope.schemas(self.draft)))
-        return bool(
-            self._entry(Content.INSTANTIATION, matched)
-            and self._entry(Content.INFERRED, self._prediction_stamp(top)[1])
-        )
+        is_matched = self._entry(Content.INSTANTIATION, matched) is not None
+        return is_matched and is_predicted(self.draft, self.name, top)
 
     def _match_stamp(self, scope: Scope, known: str) -> str:
         trust = self.draft.fingerprint(self._iri(Content.TRUST))
         return fingerprint(
             self._graph_inputs, known, scope, self.corrections, self.matcher.weights, trust
         )
-
-    def _prediction_stamp(self, top: int) -> tuple[list[Iri], str]:
-        inputs = list(filter(self.draft.entry, (self._iri(Content.INSTANTIATION), HABITS)))
-        return inputs, fingerprint(*map(self.draft.fingerprint, inputs), top)
-
-    def inference(
-        self, top: int, assume: Sequence[str] = (), deny: Sequence[str] = ()
-    ) -> Inference:
-        """Steps to assume or deny are for this call only, and overrule the stored corrections."""
-        instantiation = read_instantiation(self.draft, self.name)
-        assert instantiation
-        steps = instantiation.steps
-
-        def marked(verdict: Verdict) -> set[Iri]:
-            targets = self.corrections.targets(verdict, Matter.PREDICTION)
-            return {step.iri for step in steps if step.instance_of in targets}
-
-        assumed, denied = ({find_step(steps, name).iri for name in each} for each in (assume, deny))
-        if assumed & denied:
-            raise KairosError("a step cannot be both assumed and denied")
-        assumed, denied = (
-            assumed | marked(Verdict.PIN) - denied,
-            denied | marked(Verdict.REJECT) - assumed,
-        )
-        graph, habits = read_graph_g(self.draft, self.name), stored_habits(self.draft)
-        return predict(instantiation, graph, top, assumed, denied, habits)
 
     def refresh(
         self,
@@ -199,33 +157,30 @@ class CaseStages:
             self.match(scope)
         self.assess()
         if top is not None or self._entry(Content.INFERRED):
-            self.predict(self.top if top is None else top)
+            update_prediction(self.draft, self.name, self.corrections, self._top(top))
         return self._report()
 
     def predict_only(self, top: int | None) -> CaseReport:
         """The case keeps the schema that it was matched with. One never matched is matched now."""
-        top = self.top if top is None else top
+        top = self._top(top)
         if not self._entry(Content.INSTANTIATION):
             return self.refresh(load_scope(self.draft, (), None), top)
-        self.predict(top)
+        update_prediction(self.draft, self.name, self.corrections, top)
         return self._report()
 
     def what_if(self, top: int | None, assume: Sequence[str], deny: Sequence[str]) -> CaseReport:
         report = CaseReport.read(self.draft, self.name)
         if not report.schema:
             raise KairosError(f'the case "{self.name}" has no schema whose steps could be supposed')
-        return replace(
-            report, inference=self.inference(self.top if top is None else top, assume, deny)
-        )
+        supposed = inference(self.draft, self.name, self.corrections, self._top(top), assume, deny)
+        return replace(report, inference=supposed)
 
     def _report(self) -> CaseReport:
         record_changes(self.draft, report := CaseReport.read(self.draft, self.name))
         return report
 
-    @property
-    def top(self) -> int:
-        known = self._entry(Content.INFERRED)
-        return int(known.setting("top")[0]) if known else DEFAULT_TOP
+    def _top(self, given: int | None) -> int:
+        return stored_top(self.draft, self.name) if given is None else given
 
     @cached_property
     def corrections(self) -> Corrections:
@@ -277,6 +232,9 @@ class CaseStages:
             fresh=self.fresh,
         )
 
+    def _fused_evidence(self) -> dict[Iri, Evidence]:
+        return {s.iri: s.written for s in self.fusion.assembly.sources} if self.fusion else {}
+
     def _with_files(self, fused: GraphG | None) -> GraphG:
         files = [entry for entry in self._documents if MEDIA_TYPE in entry.settings]
         documents = (self.draft.read(Evidence, e.iri, thing_in(e.iri)).document for e in files)
@@ -302,20 +260,6 @@ class CaseStages:
     def headlines(self, graph: GraphG) -> list[str]:
         used = (e.iri for e in self._documents if thing_in(e.iri) not in graph.set_aside)
         return [title for iri in used if (title := english_title(self.draft, iri))]
-
-    def _corrected(self, scope: Scope) -> tuple[list[NamedGraph], bool, Iri | None]:
-        """An explicit `--use` overrules the corrections, and they overrule selection."""
-        if scope.forced:
-            return scope.schemas(self.draft), True, scope.part
-        pins = self.corrections.targets(Verdict.PIN, Matter.SCHEMA)
-        if pinned := [entry for iri in pins if (entry := self.draft.entry(graph_of(iri)))]:
-            return pinned[-1:], True, None
-        rejected = self.corrections.targets(Verdict.REJECT, Matter.SCHEMA)
-        return (
-            [e for e in scope.schemas(self.draft) if thing_in(e.iri) not in rejected],
-            False,
-            None,
-        )
 
     def _iri(self, content: Content) -> Iri:
         return case_graph(self.name, content)

@@ -6,10 +6,11 @@ from os import PathLike
 from pathlib import Path
 
 from kairos_kg.intake.schemas import find_schema, load_builtin_schemas, load_schemas, names_a_file
+from kairos_kg.model.corrections import Corrections, Matter, Verdict
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.schema import Schema
 from kairos_kg.model.vocabulary import Iri
-from kairos_kg.store.catalogue import TYPES, Content, NamedGraph, thing_in
+from kairos_kg.store.catalogue import TYPES, Content, NamedGraph, graph_of, thing_in
 from kairos_kg.store.draft import Draft
 from kairos_kg.views.lookup import find_step
 
@@ -42,6 +43,21 @@ class Scope:
                 e.iri: e for e in ([single] if single else draft.entries(Content.SCHEMA, iri))
             }
         return [found[iri] for iri in sorted(found)]
+
+    def corrected(
+        self, draft: Draft, corrections: Corrections
+    ) -> tuple[list[NamedGraph], bool, Iri | None]:
+        """The schemas, whether they are forced, and the part.
+
+        An explicit `--use` overrules the corrections, and they overrule selection.
+        """
+        if self.forced:
+            return self.schemas(draft), True, self.part
+        pins = corrections.targets(Verdict.PIN, Matter.SCHEMA)
+        if pinned := [entry for iri in pins if (entry := draft.entry(graph_of(iri)))]:
+            return pinned[-1:], True, None
+        rejected = corrections.targets(Verdict.REJECT, Matter.SCHEMA)
+        return [e for e in self.schemas(draft) if thing_in(e.iri) not in rejected], False, None
 
 
 def knowledge(draft: Draft, schemas: Sequence[NamedGraph]) -> str:
