@@ -3,7 +3,6 @@
 import datetime
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeVar
@@ -13,27 +12,25 @@ from kairos_kg.formats.media.files import MediaFile
 from kairos_kg.formats.paths import PathLike, Paths, as_paths
 from kairos_kg.intake.evidence import Extraction
 from kairos_kg.intake.inputs import InputReader
-from kairos_kg.intake.schemas import load_schemas
-from kairos_kg.intake.sorting import Sorted
 from kairos_kg.intake.types import load_types
 from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, DEFAULT_SIZE
 from kairos_kg.model.corrections import Verdict
-from kairos_kg.model.errors import KairosError, StoreError
 from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.fingerprints import package_folder
 from kairos_kg.model.inference import DEFAULT_TOP
 from kairos_kg.model.progress import warn
 from kairos_kg.model.questions import DEFAULT_QUESTIONS
 from kairos_kg.model.updates import Update
-from kairos_kg.pipeline import correcting, holdings, originals
+from kairos_kg.pipeline import correcting, originals, removing
 from kairos_kg.pipeline.changes import read_update
+from kairos_kg.pipeline.holdings import holdings
 from kairos_kg.pipeline.labels import read_labels
 from kairos_kg.pipeline.querying import answer
 from kairos_kg.pipeline.questioning import questions_of
 from kairos_kg.pipeline.running import Run
 from kairos_kg.pipeline.scope import Scope, Terms, load_scope
 from kairos_kg.pipeline.taking import Arrangement, take
-from kairos_kg.pipeline.transactions import consult, drafting, transact
+from kairos_kg.pipeline.transactions import consult, drafting, require_store, transact
 from kairos_kg.store.analyst import Question
 from kairos_kg.store.cases import document_names, read_evidence
 from kairos_kg.store.draft import Draft
@@ -111,29 +108,10 @@ class KnowledgeBase:
 
     def load(self, paths: Paths, *, library: str | None = None, case: str | None = None) -> Results:
         """Store types, schemas, references, graphs G, annotation or an export, by their content."""
-        from kairos_kg.intake.export_files import read_export
-        from kairos_kg.intake.frames import load_frames
-        from kairos_kg.intake.references import load_references
+        from kairos_kg.pipeline.loading import load
 
-        found, reader = Sorted(), InputReader(annotated=True)
-        for path in as_paths(paths):
-            found.add(path)
-        found.check_library(library)
-        cases = reader.cases(found.cases, case, each=case is None) if found.cases else []
-        exports = [read_export(path, case) for path in found.exports]
         extraction = self._extraction.renewed()
-
-        def work(stages: "Stages") -> Results:
-            load_types(stages.draft, found.types)
-            load_references(stages.draft, found.references)
-            load_frames(stages.draft, found.frames)
-            for path in found.schemas:
-                load_schemas(stages.draft, path, library)
-            received = [report for each in exports for report in stages.receive(each)]
-            results = stages.take_in(extraction, cases, reader.failures)
-            return replace(results, reports=(*received, *results))
-
-        return self._write(work)
+        return load(self.store, self._stages, extraction, as_paths(paths), library, case)
 
     def extract(
         self,
@@ -161,19 +139,10 @@ class KnowledgeBase:
         run: bool = False,
     ) -> Results:
         """`extract`, or `run`, for files with no paths. A case that was run is run again."""
-        from kairos_kg.intake.uploads import as_uploads, staged, unstaged
+        from kairos_kg.pipeline.loading import upload
 
-        reader, extraction = InputReader(date, annotated=True), self._extraction.renewed()
-
-        def work(stages: "Stages") -> Results:
-            further = (load_scope(stages.draft, (), None), DEFAULT_TOP) if run else (None, None)
-            return stages.take_in(extraction, cases, reader.failures, *further)
-
-        with staged(files) as folder:
-            cases = as_uploads(reader.cases([folder], case, each=False), overwrite)
-            results = self._write(work)
-            originals.keep_uploads(self.store, cases)
-        return replace(results, failures=tuple(unstaged(f, folder) for f in results.failures))
+        extraction = self._extraction.renewed()
+        return upload(self.store, self._stages, extraction, files, case, overwrite, date, run)
 
     def match(self, case: str, *, schemas: Paths = (), use: PathLike | None = None) -> CaseReport:
         """Choose a schema for a stored case and match its events."""
@@ -218,7 +187,7 @@ class KnowledgeBase:
 
     def list(self) -> Holdings:
         """The cases, schemas and type files in the store."""
-        return self._read(holdings.holdings)
+        return self._read(holdings)
 
     def changes(self, case: str) -> Update:
         """What the last update of a case brought."""
@@ -324,9 +293,9 @@ class KnowledgeBase:
     ) -> None:
         """Erase a case, one of its documents, a schema, a library, or a file that was loaded."""
         named = case, document, schema, library, types, reference, frames
-        self._write(lambda stages: holdings.remove(stages, *named))
+        self._write(lambda stages: removing.remove(stages, *named))
         if case:
-            holdings.erase_caches(self.store, case)
+            removing.erase_caches(self.store, case)
 
     def query(self, query: PathLike, /, **parameters: Value) -> QueryResult:
         """Run a named query, a file or a text of SPARQL. Its hints are logged as warnings."""
@@ -365,19 +334,12 @@ class KnowledgeBase:
         include: Sequence[str] = (),
     ) -> bytes:
         """Export a case, a library, or else the whole store. With no `output`, return the bytes."""
-        from kairos_kg.pipeline.exporting import Selection, export
+        from kairos_kg.pipeline.exporting import Selection, export_stored
 
-        # A reading from a server may have to start again, and a stream cannot be taken back.
-        held = output if self.store.remote and not isinstance(output, str | os.PathLike) else None
+        def select(draft: Draft) -> Selection:
+            return Selection(draft, case, library, private, min_confidence, observed, include)
 
-        def work(draft: Draft) -> bytes:
-            chosen = Selection(draft, case, library, private, min_confidence, observed, include)
-            return export(chosen, format, None if held else output, lambda: self._stages(draft))
-
-        data = self._read(work)
-        if held:
-            held.write(data)
-        return b"" if held else data
+        return export_stored(self.store, self._stages, select, format, output)
 
     def backup(self, file: PathLike) -> "Contents":
         """Write the whole store, as it is at one moment, to a ZIP file."""
@@ -451,22 +413,9 @@ class KnowledgeBase:
         uses: Sequence[str] = (),
     ) -> "Path | Fetched | Checkup":
         """Download "xpo" for `load`, store what "wikidata" knows, or prepare the "models"."""
-        from kairos_kg.curation.fetching import fetch_xpo
+        from kairos_kg.pipeline.fetching import fetch
 
-        if what == "models":
-            from kairos_kg.pipeline.models import fetch_models
-
-            return fetch_models(uses, force)
-        if what == "xpo":
-            return fetch_xpo(Path(output) if output else None, url, force)
-        if what != "wikidata" or output:
-            raise KairosError('fetch "xpo", into a file; "wikidata", into the store; or "models"')
-        from kairos_kg.intake.wikidata import fetch_items, qnodes_in_use, store_items
-
-        qnodes = self._read(qnodes_in_use)
-        fetched = fetch_items(qnodes, url, contact, force)
-        transact(self.store, lambda draft: store_items(draft, fetched.items))
-        return fetched
+        return fetch(self.store, what, Path(output) if output else None, url, contact, force, uses)
 
     @cached_property
     def _entailment(self) -> "Entailment":
@@ -506,6 +455,5 @@ class KnowledgeBase:
         return transact(self.store, lambda draft: work(self._stages(draft)))
 
     def _read(self, work: Callable[[Draft], T]) -> T:
-        if not self.store.exists():
-            raise StoreError(f"{self.store.address}: there is no store here yet; try `kairos demo`")
+        require_store(self.store)
         return consult(self.store, work)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from kairos_kg.intake.ontology import load_ontology
 from kairos_kg.intake.types import load_types
+from kairos_kg.model.errors import StoreError
 from kairos_kg.model.progress import stage
 from kairos_kg.pipeline.questioning import drop_stale_questions
 from kairos_kg.store.catalogue import ConflictError
@@ -24,6 +25,11 @@ def drafting(store: Store) -> Iterator[Draft]:
         load_ontology(draft := Draft(snapshot))
         load_types(draft)
         yield draft
+
+
+def require_store(store: Store) -> None:
+    if not store.exists():
+        raise StoreError(f"{store.address}: there is no store here yet; try `kairos demo`")
 
 
 def consult(store: Store, work: Callable[[Draft], T]) -> T:

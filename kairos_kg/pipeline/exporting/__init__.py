@@ -15,11 +15,14 @@ from kairos_kg.formats.paths import PathLike
 from kairos_kg.model.errors import KairosError, NotFoundError
 from kairos_kg.pipeline.exporting import writers
 from kairos_kg.pipeline.exporting.selection import Selection
+from kairos_kg.pipeline.transactions import consult, require_store
+from kairos_kg.store.draft import Draft
+from kairos_kg.store.protocol import Store
 
 if TYPE_CHECKING:
     from kairos_kg.pipeline.stages import Stages
 
-__all__ = ["FORMATS", "ExportFormat", "Selection", "export"]
+__all__ = ["FORMATS", "ExportFormat", "Selection", "export", "export_stored"]
 
 _CASE, _LIBRARY, _STORE = "a case", "a library", "the whole store"
 
@@ -56,6 +59,27 @@ FORMATS = {
     "csv": ExportFormat("", "text/csv"),
     "html": ExportFormat(".html", "text/html", writers.html),
 }
+
+
+def export_stored(
+    store: Store,
+    stages_of: Callable[[Draft], "Stages"],
+    select: Callable[[Draft], Selection],
+    name: str,
+    output: PathLike | IO[bytes] | None,
+) -> bytes:
+    """`export` from the store as it is at one moment."""
+    # A reading from a server may have to start again, and a stream cannot be taken back.
+    held = output if store.remote and not isinstance(output, str | os.PathLike) else None
+
+    def work(draft: Draft) -> bytes:
+        return export(select(draft), name, None if held else output, lambda: stages_of(draft))
+
+    require_store(store)
+    data = consult(store, work)
+    if held:
+        held.write(data)
+    return b"" if held else data
 
 
 def export(
