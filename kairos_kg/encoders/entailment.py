@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kairos_kg.encoders.cache import cached_model, model_fingerprint
-from kairos_kg.encoders.runtime import open_session, thread_count
+from kairos_kg.encoders.runtime import open_text_model, thread_count
 from kairos_kg.encoders.vectors import VectorCache
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.progress import announce, progress
@@ -52,13 +52,7 @@ class Entailment:
 
     @cached_property
     def _runtime(self) -> tuple[Any, Any]:
-        from tokenizers import Tokenizer
-
-        folder = cached_model(self.model, self.fingerprint, self._export)
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(MAX_TOKENS)
-        return tokenizer, open_session(folder / "model.onnx", threads=1)
+        return open_text_model(cached_model(self.model, self.fingerprint, self._export), MAX_TOKENS)
 
     def _export(self, folder: Path) -> None:
         announce(f"Preparing {self.model}. This happens once.")

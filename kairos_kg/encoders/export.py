@@ -1,4 +1,4 @@
-"""From a torch module to an int8 ONNX file. This imports torch, so only a first run imports it."""
+"""From a torch module to an ONNX file. This imports torch, so only a first run imports it."""
 
 import logging
 import warnings

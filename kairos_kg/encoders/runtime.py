@@ -1,4 +1,4 @@
-"""ONNX Runtime sessions."""
+"""ONNX Runtime sessions, and the tokenizers that feed them."""
 
 import os
 from pathlib import Path
@@ -20,3 +20,13 @@ def open_session(path: Path, threads: int | None = None) -> Any:
     # A spinning thread makes a busy machine several times slower.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+def open_text_model(folder: Path, max_tokens: int) -> tuple[Any, Any]:
+    """The tokenizer and the session of an exported model that sees one text at a time."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(max_tokens)
+    return tokenizer, open_session(folder / "model.onnx", threads=1)
