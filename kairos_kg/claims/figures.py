@@ -4,17 +4,13 @@ import math
 import re
 from typing import NamedTuple
 
-_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_TEENS = "sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: number for number, word in enumerate(f"{_UNITS} {_TEENS}".split(), 1)} | {
-    word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)
-}
+from kairos_kg.model.numerals import NUMBER_WORDS
+
 _ROUGHLY = 0.15
 FIGURE = re.compile(
     r"(?i)\b(?:(?P<least>at least|more than|over)|(?P<most>up to|as many as|fewer than|less than)"
     r"|(?P<about>about|around|some|nearly|almost|roughly|approximately|an estimated))? ?"
-    rf"\b(?P<number>[0-9]{{1,12}}(?:,[0-9]{{3}})*(?:\.[0-9]+)?|{'|'.join(_NUMBERS)})\b"
+    rf"\b(?P<number>[0-9]{{1,12}}(?:,[0-9]{{3}})*(?:\.[0-9]+)?|{'|'.join(NUMBER_WORDS)})\b"
 )
 
 
@@ -25,7 +21,7 @@ class _Range(NamedTuple):
 
 def _range(found: re.Match[str]) -> _Range:
     written = found["number"].lower()
-    value = _NUMBERS.get(written) or float(written.replace(",", ""))
+    value = NUMBER_WORDS.get(written) or float(written.replace(",", ""))
     slack = value * _ROUGHLY * bool(found["about"])
     return _Range(
         0 if found["most"] else value - slack, math.inf if found["least"] else value + slack

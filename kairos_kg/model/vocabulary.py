@@ -39,7 +39,7 @@ PREFIXES = {
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 
-K, ROLE, WD, DCTERMS, PROV, RDF, RDFS, SH, SKOS, XSD = (
+K, ROLE, DCTERMS, PROV, RDF, RDFS, SH, SKOS, XSD = (
     Namespace(PREFIXES[prefix])
-    for prefix in ("kairos", "role", "wd", "dcterms", "prov", "rdf", "rdfs", "sh", "skos", "xsd")
+    for prefix in ("kairos", "role", "dcterms", "prov", "rdf", "rdfs", "sh", "skos", "xsd")
 )

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from lemminflect import getAllLemmas, getInflection
 
+from kairos_kg.model.numerals import NUMBER_WORDS
+
 
 def listed(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -28,11 +30,7 @@ HAVE = listed("has have had having")
 MODALS = listed("can could may might must shall should will would do does did")
 SINGULAR_PRONOUNS = listed("he him she her it")
 PRONOUNS = SINGULAR_PRONOUNS | {"they", "them"}
-NUMBERS = listed(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
-    "dozens scores hundreds thousands millions"
-)
+NUMBERS = listed("dozens scores hundreds thousands millions").union(NUMBER_WORDS)
 SMALL = DETERMINERS | PREPOSITIONS | JOINERS | BE | HAVE | MODALS | PRONOUNS | listed("what why")
 _PLURALS = listed("people police personnel they them those others cattle")
 
