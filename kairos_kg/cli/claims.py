@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from kairos_kg.cli.options import PATH, echo_json, knowledge_base, store_option
+from kairos_kg.cli.options import PATH, echo_view, knowledge_base, store_option, text_json_or_aif
 
 
 @click.command()
 @click.argument("case")
 @click.option("--topics", type=PATH, help="Templates with an X. They stay with the case.")
 @click.option("--no-topics", is_flag=True, help="Go back to topics from the events' types.")
-@click.option("--format", "form", type=click.Choice(["text", "json", "aif"]), default="text")
+@text_json_or_aif
 @store_option
 def claims(case: str, topics: Path | None, no_topics: bool, form: str) -> None:
     """Show who claims what in a case, and which claims support or refute one another."""
@@ -21,4 +21,4 @@ def claims(case: str, topics: Path | None, no_topics: bool, form: str) -> None:
     if form == "aif":
         click.echo(found.aif(), nl=False)
     else:
-        echo_json(found.json()) if form == "json" else click.echo(found.text())
+        echo_view(found, form)

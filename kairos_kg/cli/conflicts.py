@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from kairos_kg.cli.options import PATH, echo_json, knowledge_base, store_option, text_or_json
+from kairos_kg.cli.options import (
+    PATH,
+    echo_view,
+    knowledge_base,
+    store_option,
+    text_json_or_aif,
+    text_or_json,
+)
 from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, DEFAULT_SIZE
 
 
@@ -14,8 +21,7 @@ from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, DEFAULT_SIZE
 @store_option
 def conflicts(case: str, form: str) -> None:
     """Show where a case's sources disagree, side by side."""
-    found = knowledge_base().conflicts(case)
-    echo_json(found.json()) if form == "json" else click.echo(found.text())
+    echo_view(knowledge_base().conflicts(case), form)
 
 
 @click.command()
@@ -25,7 +31,7 @@ def conflicts(case: str, form: str) -> None:
 @click.option(
     "--size", default=DEFAULT_SIZE, show_default=True, help="The most events and relations in one."
 )
-@click.option("--format", "form", type=click.Choice(["text", "json", "aif"]), default="text")
+@text_json_or_aif
 @click.option("-o", "--output", type=PATH, metavar="DIR", help="For aif: a file for each, in here.")
 @store_option
 def hypotheses(
@@ -40,7 +46,7 @@ def hypotheses(
     elif form == "aif":
         click.echo(found.aif(), nl=False)
     else:
-        echo_json(found.json()) if form == "json" else click.echo(found.text())
+        echo_view(found, form)
 
 
 @click.command()
@@ -58,5 +64,4 @@ def trust(case: str, pattern: str | None, value: float | None, reset: bool, form
     """
     if (pattern is not None) != (reset or value is not None) or (reset and value is not None):
         raise click.UsageError("give PATTERN and either VALUE or --reset, or else none of them")
-    found = knowledge_base().trust(case, pattern, value)
-    echo_json(found.json()) if form == "json" else click.echo(found.text())
+    echo_view(knowledge_base().trust(case, pattern, value), form)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import click
 
@@ -35,9 +35,17 @@ report_format = click.option(
     help="A report to read, one line of JSON for each case, or SDF 2.3 TA2 output.",
 )
 text_or_json = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+text_json_or_aif = click.option(
+    "--format", "form", type=click.Choice(["text", "json", "aif"]), default="text"
+)
 types_option = click.option(
     "--types", type=PATH, multiple=True, help="Load this XPO overlay or type file first."
 )
+
+
+class View(Protocol):
+    def text(self) -> str: ...
+    def json(self) -> object: ...
 
 
 def knowledge_base() -> "KnowledgeBase":
@@ -50,6 +58,13 @@ def knowledge_base() -> "KnowledgeBase":
 def echo_json(value: object) -> None:
     # Escaped, because some characters that JSON allows in a string end a line for other tools.
     click.echo(json.dumps(value))
+
+
+def echo_view(view: View, form: str) -> None:
+    if form == "json":
+        echo_json(view.json())
+    else:
+        click.echo(view.text())
 
 
 def echo_reports(reports: "Sequence[CaseReport]", form: str) -> None:

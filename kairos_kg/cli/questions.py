@@ -2,7 +2,7 @@
 
 import click
 
-from kairos_kg.cli.options import echo_json, knowledge_base, store_option, text_or_json
+from kairos_kg.cli.options import echo_view, knowledge_base, store_option, text_or_json
 from kairos_kg.model.questions import DEFAULT_QUESTIONS
 
 
@@ -19,5 +19,4 @@ from kairos_kg.model.questions import DEFAULT_QUESTIONS
 @store_option
 def questions(case: str, top: int, form: str) -> None:
     """Ask what takes several sentences to answer, and what is still open."""
-    found = knowledge_base().questions(case, top=top)
-    echo_json(found.json()) if form == "json" else click.echo(found.text())
+    echo_view(knowledge_base().questions(case, top=top), form)
