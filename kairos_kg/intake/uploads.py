@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kairos_kg.intake.inputs import CaseInputs, Input
 from kairos_kg.model.errors import InputError, KairosError
-from kairos_kg.model.progress import log
+from kairos_kg.model.progress import intercepting
 
 
 @contextmanager
@@ -26,17 +26,15 @@ def staged(files: Mapping[str, bytes]) -> Iterator[Path]:
             record.msg, record.args = without_folder(record.getMessage(), folder), ()
             return True
 
-        log.addFilter(reword)
         try:
-            yield folder
+            with intercepting(reword):
+                yield folder
         except InputError as error:
             raise unstaged(error, folder) from error
         except KairosError as error:
             if str(folder) not in str(error):
                 raise
             raise KairosError(without_folder(str(error), folder)) from error
-        finally:
-            log.removeFilter(reword)
 
 
 def without_folder(text: str, folder: Path) -> str:

@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -12,6 +13,16 @@ announce = log.info
 warn = log.warning
 # Told what is being done, how many items are done, and of how many. If it raises, the work stops.
 watcher: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def intercepting(passes: Callable[[logging.LogRecord], bool]) -> Iterator[None]:
+    """Meanwhile, every thread's messages go by `passes`, which may note, reword or stop them."""
+    log.addFilter(passes)
+    try:
+        yield
+    finally:
+        log.removeFilter(passes)
 
 
 def stage(doing: str) -> None:

@@ -16,7 +16,7 @@ from kairos_kg.intake.outcomes import Outcome, Spool, Task, perform
 from kairos_kg.intake.plugins import Plugins
 from kairos_kg.model.errors import InputError, KairosError
 from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
-from kairos_kg.model.progress import log
+from kairos_kg.model.progress import intercepting, log
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.pipeline.case import STAGE_CODE
 from kairos_kg.pipeline.scope import Terms
@@ -147,8 +147,5 @@ def _overheard() -> Iterator[list[tuple[int, str]]]:
         return record.thread != thread
 
     log.setLevel(logging.INFO)
-    log.addFilter(divert)
-    try:
+    with intercepting(divert):
         yield messages
-    finally:
-        log.removeFilter(divert)

@@ -13,7 +13,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response, UploadFile
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field
 from starlette.background import BackgroundTask
 
 from kairos_kg.formats.needs import parse_need
@@ -21,12 +20,19 @@ from kairos_kg.formats.topics import parse_topics
 from kairos_kg.intake.schemas import BUILTIN, builtin_folder
 from kairos_kg.intake.uploads import staged, without_folder
 from kairos_kg.knowledge_base import KnowledgeBase
-from kairos_kg.model.conflicts import DEFAULT_HYPOTHESES, DEFAULT_SIZE
 from kairos_kg.model.errors import KairosError, NotFoundError
 from kairos_kg.model.names import slug
-from kairos_kg.model.progress import log
+from kairos_kg.model.progress import intercepting
 from kairos_kg.model.questions import DEFAULT_QUESTIONS
 from kairos_kg.pipeline.exporting import FORMATS
+from kairos_kg.server.bodies import (
+    ClaimOptions,
+    Failure,
+    HypothesisOptions,
+    RunOptions,
+    TrustOptions,
+    Uploaded,
+)
 from kairos_kg.server.sparql import respond
 from kairos_kg.store.analyst import Question
 from kairos_kg.store.named_queries import NamedQuery, named_queries
@@ -51,50 +57,6 @@ def _filled(base: Annotated[KnowledgeBase, Depends(_base)]) -> KnowledgeBase:
 
 Base = Annotated[KnowledgeBase, Depends(_base)]
 Filled = Annotated[KnowledgeBase, Depends(_filled)]
-
-
-class Failure(BaseModel):
-    file: str
-    line: int | None
-    cause: str
-
-
-class Uploaded(BaseModel):
-    case: str
-    documents: list[str] = Field(description="The names of all that the case now has.")
-    events: int = Field(description="How many events the case now has.")
-    failures: list[Failure] = Field(description="Files that were left out. The others are stored.")
-    warnings: list[str]
-
-
-class RunOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    use: str | None = Field(
-        default=None, description="A stored or built-in schema to use, by name."
-    )
-    top: int | None = Field(default=None, ge=0, description="How many leaf steps to predict.")
-
-
-class ClaimOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    topics: str = Field(description="The text of a topics file, or empty for the default topics.")
-
-
-class TrustOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    pattern: str = Field(description="A document's name, or a pattern such as blogs/*.")
-    trust: float | None = Field(description="From 0 to 1, or null to take the setting back.")
-
-
-class HypothesisOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    need: str | None = Field(default=None, description="The text of an information need.")
-    top: int = DEFAULT_HYPOTHESES
-    size: int = DEFAULT_SIZE
 
 
 @router.get("/cases")
@@ -294,8 +256,5 @@ def _warnings() -> Iterator[list[logging.LogRecord]]:
             said.append(record)
         return True
 
-    log.addFilter(listen)
-    try:
+    with intercepting(listen):
         yield said
-    finally:
-        log.removeFilter(listen)
