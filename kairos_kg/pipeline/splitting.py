@@ -1,9 +1,7 @@
-"""Sorts a corpus into cases before any is run, holding its documents on disk and not in memory."""
+"""Sorts a corpus into cases before any is run."""
 
-import pickle
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,16 +10,16 @@ from kairos_kg.corpus.grouping import CHUNK, Newcomer, admit, assign_cases, case
 from kairos_kg.corpus.index import Index, index_file, open_index
 from kairos_kg.encoders.sentences import SentenceEncoder, Vectors
 from kairos_kg.intake.graph_files import MEDIA_TYPE
-from kairos_kg.intake.inputs import CaseInputs, Input
+from kairos_kg.intake.inputs import Input
 from kairos_kg.intake.outcomes import Task
 from kairos_kg.model.english import in_english
-from kairos_kg.model.errors import InputError, StoreError
+from kairos_kg.model.errors import InputError
 from kairos_kg.model.evidence import Document, Evidence
 from kairos_kg.model.fingerprints import code_fingerprint, fingerprint
-from kairos_kg.model.lazy import Lazily
 from kairos_kg.model.names import last_name
 from kairos_kg.model.progress import progress
 from kairos_kg.model.vocabulary import Iri
+from kairos_kg.pipeline.held_corpus import Corpus
 from kairos_kg.pipeline.running import Run
 from kairos_kg.pipeline.transactions import consult
 from kairos_kg.store.cases import document_versions
@@ -30,64 +28,6 @@ from kairos_kg.store.draft import Draft
 from kairos_kg.store.originals import digest_in
 
 SORTING = ""  # the owner of the outcomes that were needed to sort their documents
-_TABLE = """
-CREATE TABLE inputs (origin, record, content, case_name, data, UNIQUE (origin, record));
-CREATE INDEX contents ON inputs (content);
-CREATE INDEX cases ON inputs (case_name);
-"""
-
-
-class Corpus:
-    """A run's documents, in a private temporary database."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-        database.executescript(_TABLE)
-
-    def add(self, inputs: Iterable[Input]) -> None:
-        rows = (
-            (each.origin, each.document.name.partition("#")[2], each.content, pickle.dumps(each))
-            for each in map(Input.located, inputs)
-        )
-        self._database.executemany("INSERT OR IGNORE INTO inputs VALUES (?, ?, ?, NULL, ?)", rows)
-
-    def __bool__(self) -> bool:
-        return bool(self._database.execute("SELECT 1 FROM inputs").fetchone())
-
-    def has(self, content: str) -> bool:
-        query = "SELECT 1 FROM inputs WHERE content = ?"
-        return bool(self._database.execute(query, (content,)).fetchone())
-
-    def place(self, case_of: Callable[[str], str | None]) -> None:
-        self._database.create_function("case_of", 1, case_of)
-        self._database.execute("UPDATE inputs SET case_name = case_of(content)")
-
-    def unplaced(self) -> list[int]:
-        """The first document with each content that has no case."""
-        query = "SELECT min(rowid) FROM inputs WHERE case_name IS NULL GROUP BY content ORDER BY 1"
-        return [number for (number,) in self._database.execute(query)]
-
-    def inputs(self, column: str, value: object) -> list[Input]:
-        query = f"SELECT data FROM inputs WHERE {column} = ? ORDER BY rowid"
-        return [pickle.loads(data) for (data,) in self._database.execute(query, (value,))]
-
-    def cases(self) -> Sequence[CaseInputs]:
-        query = (
-            "SELECT case_name FROM inputs WHERE case_name NOTNULL GROUP BY 1 ORDER BY min(rowid)"
-        )
-        names = [name for (name,) in self._database.execute(query)]
-        return Lazily(lambda name: CaseInputs(name, None, self.inputs("case_name", name)), names)
-
-
-@contextmanager
-def held_corpus(inputs: Iterable[Input]) -> Iterator[Corpus]:
-    try:
-        # With no name, SQLite uses an unlinked file, so nothing is left if we are killed.
-        with closing(sqlite3.connect("")) as database:
-            (corpus := Corpus(database)).add(inputs)
-            yield corpus
-    except sqlite3.Error as error:
-        raise StoreError(f"cannot hold the corpus in $TMPDIR: {error}") from error
 
 
 @dataclass

@@ -55,7 +55,8 @@ def take(
         if not how.split:
             cases = reader.cases(paths, how.case, how.each)
             return _results(run, _ran(run, cases, _dispatch(stack, run, how, encoder)))
-        from kairos_kg.pipeline.splitting import SORTING, Splitter, held_corpus
+        from kairos_kg.pipeline.held_corpus import held_corpus
+        from kairos_kg.pipeline.splitting import SORTING, Splitter
 
         corpus = stack.enter_context(held_corpus(reader.documents(paths)))
         if not corpus:

@@ -61,7 +61,7 @@ def read_json_lines(path: Path, data: bytes) -> list[Article | InputError]:
                 check_count(len(records) + len(listed), MAX_RECORDS, "records", path)
                 records += (_record(item, path, number) for item in listed)
             check_count(len(records), MAX_RECORDS, "records", path)
-    return _articles(path, records)
+    return _articles(records)
 
 
 def _record(value: object, path: Path, line: int) -> _Record | InputError:
@@ -91,7 +91,7 @@ def read_table(path: Path, data: bytes) -> list[Article | InputError]:
         if set(header) & set(_TEXT):
             rows = list(islice(_rows(path, lines, number, header, separator), MAX_RECORDS + 1))
             check_count(len(rows), MAX_RECORDS, "records", path)
-            return _articles(path, rows)
+            return _articles(rows)
     raise InputError(path, f"has no text column; {_NO_TEXT} in a header row")
 
 
@@ -134,7 +134,7 @@ def _first(fields: Mapping[str, str], names: Sequence[str]) -> str:
     return next((fields[name] for name in names if fields.get(name, "").strip()), "")
 
 
-def _articles(path: Path, records: Sequence[_Record | InputError]) -> list[Article | InputError]:
+def _articles(records: Sequence[_Record | InputError]) -> list[Article | InputError]:
     """A record is known by its id, address or title, so that it keeps its name when rows move."""
     good = [record for record in records if not isinstance(record, InputError)]
     # One date such as 25/02/2024 shows how the whole column is written.
