@@ -58,6 +58,8 @@ def test_tutorial_works_as_written(tmp_path, monkeypatch, capsys):
     assert "Did you mean kairos:Event" in output("kairos:Evnt")
     assert "rose to 31" in output("death-toll")
     assert "Red Cross" in output("shared-actors")
+    assert "no: No one was killed" in output("conflicts quake")
+    assert "[coreference]" in output("questions demo")
     assert {row["caseName"] for row in csv.DictReader(io.StringIO(output("--format csv")))} == {
         "demo"
     }
