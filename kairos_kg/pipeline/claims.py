@@ -14,7 +14,7 @@ from kairos_kg.model.mapping import to_rdf
 from kairos_kg.model.names import document_iri
 from kairos_kg.model.progress import progress
 from kairos_kg.store.cases import document_names, read_evidence, read_graph_g
-from kairos_kg.store.catalogue import Content, case_entry, case_graph
+from kairos_kg.store.catalogue import TYPES, Content, case_entry, case_graph
 from kairos_kg.store.citations import read_citing
 from kairos_kg.store.claims import (
     CLAIM_INPUTS,
@@ -41,7 +41,7 @@ def claims(
     graph = read_graph_g(draft, case)
     inputs = sorted(filter(draft.entry, (case_graph(case, each) for each in CLAIM_INPUTS)))
     code = code_fingerprint("kairos_kg", "kairos_rules")
-    models = stages.encoder.fingerprint, entailment.fingerprint
+    models = stages.encoder.fingerprint, entailment.fingerprint, draft.fingerprint(TYPES)
     stamp = fingerprint(*map(draft.fingerprint, inputs), models, code)
     if draft.fingerprint(iri) == stamp:
         return ClaimReport(graph, read_citing(draft, graph), read_claims(draft, case))

@@ -13,6 +13,8 @@ from kairos_kg.store.protocol import Store
 if TYPE_CHECKING:
     from kairos_kg.views.checkup import Checkup
 
+_OPTIONS = {"xpo": ("--output", "--url"), "wikidata": ("--url", "--contact"), "models": ("--for",)}
+
 
 def fetch(
     store: Store,
@@ -23,14 +25,17 @@ def fetch(
     force: bool,
     uses: Sequence[str],
 ) -> "Path | Fetched | Checkup":
+    given = {"--output": output, "--url": url, "--contact": contact, "--for": uses}
+    if what not in _OPTIONS:
+        raise KairosError('fetch "xpo", into a file; "wikidata", into the store; or "models"')
+    for option in (name for name, value in given.items() if value and name not in _OPTIONS[what]):
+        raise KairosError(f"fetching {what} takes no {option}")
     if what == "models":
         from kairos_kg.pipeline.models import fetch_models
 
         return fetch_models(uses, force)
     if what == "xpo":
         return fetch_xpo(output, url, force)
-    if what != "wikidata" or output:
-        raise KairosError('fetch "xpo", into a file; "wikidata", into the store; or "models"')
     require_store(store)
     fetched = fetch_items(consult(store, qnodes_in_use), url, contact, force)
     transact(store, lambda draft: store_items(draft, fetched.items))

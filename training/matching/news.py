@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from training.corpora.annotated import Annotated, corpus_folder
+from training.corpora.annotated import Annotated, Split, corpus_folder
 from training.corpora.ecb import read_ecb
 from training.corpora.tdg import read_tdg
 from training.matching.scenarios import DATA
 
-_SPLITS = ("train", "tune", "test")
+_SPLITS: tuple[Split, ...] = ("train", "tune", "test")
 _LEFT_OUT = "left out"
 _ARTICLE, _REPORT, _REPORTS = 20, 8, 4
 
