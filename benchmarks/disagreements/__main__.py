@@ -6,11 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.disagreements.cases import FIRST, Case, read_cases
+from benchmarks.disagreements.cases import FIRST, FOLDER, Case, read_cases
 from kairos_kg import KnowledgeBase
 from kairos_kg.views.conflicts import conflict_line
-
-HERE = Path(__file__).parent
 
 
 def score(base: KnowledgeBase, case: Case, verbose: bool) -> Counter[str]:
@@ -58,7 +56,7 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="list misses and false alarms")
     parser.add_argument("--check", action="store_true", help="only check the files")
     given = parser.parse_args()
-    folders = given.folders or sorted({path.parent for path in HERE.glob("*/*.toml")})
+    folders = given.folders or sorted({path.parent for path in FOLDER.glob("*/*.toml")})
     total = Counter[str]()
     for folder in folders:
         cases = read_cases(folder)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kairos_kg.model.conflicts import Account, Aspect, Conflict
 
+FOLDER = Path(__file__).parent
 FIRST = 3
 
 

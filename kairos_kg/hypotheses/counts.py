@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
-from kairos_kg.hypotheses.numerals import bare_figures, bounded, value_of
+from kairos_kg.hypotheses.numerals import bare_figures, bounded, converted, value_of
 from kairos_kg.hypotheses.parties import NUMBER, PERSON, Party
 from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reports import Figure, Report, Topic
@@ -32,9 +32,17 @@ def counts(told: Told) -> Iterator[Report]:
             found[concept if concept.has(Trait.HARM) else mention].append(report)
     for reports in found.values():
         yield from reports
-        if reports[1:] and (total := _total(told, reports)):
+        if reports[1:] and (total := _total(reports)):
             yield total
     yield from _measures(told)
+
+
+def other_figures(told: Told) -> Iterator[Report]:
+    """Those that `counts` leaves, because the lexicon cannot say what they count."""
+    for mention in (*told.sentence.entities, *bare_figures(told.sentence)):
+        is_left = _is_whole(told, mention) and not _count(told, mention)
+        if is_left and (report := _count(told, mention, loose=True)):
+            yield report
 
 
 def _is_whole(told: Told, mention: EntityMention) -> bool:
@@ -78,9 +86,9 @@ def _outruns(mention: EntityMention, other: EntityMention) -> bool:
     return other.span.start == mention.span.start and other.head.end < mention.head.end
 
 
-def _count(told: Told, mention: EntityMention) -> Report | None:
-    sentence, amount = told.sentence, mention.quantity
-    assert amount
+def _count(told: Told, mention: EntityMention, loose: bool = False) -> Report | None:
+    assert mention.quantity
+    sentence, amount = told.sentence, converted(mention.quantity)
     owner = _owner(told, mention)
     is_core = owner and any(owner.roles.get(s, NOWHERE).holds(mention.head) for s in ("A0", "A1"))
     if owner and owner.denied and not is_core:
@@ -95,20 +103,21 @@ def _count(told: Told, mention: EntityMention) -> Report | None:
     concept, cue = _concept(told, mention, owner, bool(bare))
     if amount.unit in _DURATIONS and not (concept and concept.key == "sentence"):
         is_length = sentence.lead or "last" in sentence.own or "went on" in sentence.own
-        concept = (
-            lexicon().named["last"]
-            if is_length and _SAID["lasting"].search(sentence.before(span.start))
-            else None
-        )
+        if is_length and _SAID["lasting"].search(sentence.before(span.start)):
+            concept = lexicon().named["last"]
+        elif not loose or _SAID["relative"].match(sentence.after(span.end)):
+            concept = None
+    if loose and not concept and amount.unit not in _DURATIONS:
+        concept = lexicon().named["do"]
     if not concept:
         return None
     teller = next(iter(told.within(cue)), None) if cue else None
     teller = teller or (owner if owner and not owner.concept.has(Trait.SPEECH) else None)
     is_noun = not bare and not amount.unit and not (cue and cue.holds(mention.head))
-    unit = amount.unit.replace("USD", "$")
+    unit = amount.unit
     noun = _number_of(told, span) if bare else lexicon().noun(head) if is_noun else "people"
     if noun == "people" and not (is_noun or unit or concept.has(Trait.PEOPLE)):
-        if bare:
+        if bare and not loose:
             return None
         noun = lexicon().noun(head)  # "three fires" are no people
     is_person = noun in lexicon().persons or any(
@@ -240,7 +249,7 @@ def _figure(told: Told, amount: Quantity, concept: Concept, span: Span) -> Figur
     )
 
 
-def _total(told: Told, parts: list[Report]) -> Report | None:
+def _total(parts: list[Report]) -> Report | None:
     figures = [each.value for each in parts if isinstance(each.value, Figure)]
     first, last = parts[0], parts[-1]
     sorts = (each.topic.subject and each.topic.subject.sort for each in parts)

@@ -209,8 +209,9 @@ def _question(aspect: Aspect, reports: Sequence[Report]) -> str:
     subjects = {each.subject.words.lower() for each in topics if each.subject}
     is_shared = aspect not in (Aspect.COUNT, Aspect.AGENT) or len(subjects) == 1
     who = topic.subject.words if topic.subject and is_shared else ""
-    is_idle = (topic.concept.has(Trait.LIGHT) and who) or aspect is Aspect.TYPE
-    return f"{_QUESTIONS[aspect]}: {', '.join(filter(None, (who, _label(topic) * (not is_idle))))}"
+    is_idle = topic.concept.key == "do" or (topic.concept.has(Trait.LIGHT) and who)
+    what = "" if is_idle or aspect is Aspect.TYPE else _label(topic)
+    return ": ".join(filter(None, (_QUESTIONS[aspect], ", ".join(filter(None, (who, what))))))
 
 
 def _label(topic: Topic) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from kairos_kg.hypotheses.contrasts import Contrast, contrasts, fitted, with_contrasts
 from kairos_kg.hypotheses.counts import counts
 from kairos_kg.hypotheses.culprits import culprits
 from kairos_kg.hypotheses.disputes import conflicts_of, revisions_of
 from kairos_kg.hypotheses.graph_reports import Ancestry, GraphFiles
-from kairos_kg.hypotheses.judging import Judge
+from kairos_kg.hypotheses.judging import Judge, Verdicts
 from kairos_kg.hypotheses.matching import Matching
 from kairos_kg.hypotheses.occurrences import Likeness
 from kairos_kg.hypotheses.places import Geography
@@ -40,6 +41,14 @@ class Knowledge:
 def find_conflicts(
     graph: GraphG, evidence: Mapping[Iri, Evidence], knowledge: Knowledge
 ) -> tuple[list[Conflict], list[Revision]]:
+    verdicts = with_contrasts(*examine(graph, evidence, knowledge), fitted())
+    return list(conflicts_of(graph.iri, verdicts)), list(revisions_of(graph.iri, verdicts))
+
+
+def examine(
+    graph: GraphG, evidence: Mapping[Iri, Evidence], knowledge: Knowledge
+) -> tuple[Verdicts, list[Contrast]]:
+    """What the lexicon pairs, judged; and all that differs in the openings, still to be weighed."""
     things: list[Event | Entity] = [*graph.events, *graph.entities]
     fused = {source: thing for thing in things for source in thing.sources}
     kept = {iri: evidence[iri] for iri in sorted(evidence) if iri not in graph.set_aside}
@@ -50,16 +59,16 @@ def find_conflicts(
         (r.subject, q, o): r.iri for r in graph.relations for q in r.qnodes for o in r.objects
     }
     reports = list(GraphFiles(graph, files, knowledge.ancestry).reports())
-    for each in told:
-        for reader in (counts, culprits, circumstances, successions, denials, sorts):
-            reports += reader(each)
-        reports += relations(each, stated)
+    readers = (counts, culprits, circumstances, successions, denials, sorts)
+    read = {each: [report for reader in readers for report in reader(each)] for each in told}
+    for each, own in read.items():
+        reports += (*own, *relations(each, stated))
     reports += affirmations(told, reports)
     matching = Matching(knowledge.alike)
     reports += _dated_orders(reports, matching)
     tied = {pair for each in told for pair in tied_names(each)}
-    verdicts = Judge(matching, knowledge.geography, tied).verdicts(reports)
-    return list(conflicts_of(graph.iri, verdicts)), list(revisions_of(graph.iri, verdicts))
+    judge = Judge(matching, knowledge.geography, tied)
+    return judge.verdicts(reports), contrasts(read, judge)
 
 
 def _dated_orders(reports: Sequence[Report], matching: Matching) -> list[Report]:

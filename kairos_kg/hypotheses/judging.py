@@ -16,7 +16,7 @@ from kairos_kg.hypotheses.matching import Matching
 from kairos_kg.hypotheses.pairing import Pair, are_rivals, candidates
 from kairos_kg.hypotheses.parties import name_keys
 from kairos_kg.hypotheses.places import Geography, is_within, whereabouts
-from kairos_kg.hypotheses.reports import Culprit, Report, Succession, Tie, Value
+from kairos_kg.hypotheses.reports import Culprit, Naming, Report, Succession, Tie, Value
 from kairos_kg.hypotheses.settings import Site
 from kairos_kg.hypotheses.ties import SEATS
 from kairos_kg.model.conflicts import Aspect
@@ -56,7 +56,7 @@ class Judge:
         found = Verdicts()
         if not pairs:
             return found
-        broken, revised = self._ruled(dict.fromkeys(pairs.values()))
+        broken, revised = self.ruled(dict.fromkeys(pairs.values()))
         for pair, values in pairs.items():
             if rule := broken.get(values) or broken.get(values[::-1]):
                 found.clashes[pair] = rule
@@ -89,7 +89,8 @@ class Judge:
             return one.value, replace(other.value, forward=not other.value.forward)
         return one.value, other.value
 
-    def _ruled(self, pairs: Iterable[Values]) -> tuple[dict[Values, Iri], set[Values]]:
+    def ruled(self, pairs: Iterable[Values]) -> tuple[dict[Values, Iri], set[Values]]:
+        """The shape that each pair breaks, if any, and the pairs that are an old and a new."""
         nodes: dict[Value, NamedNode] = {}
         facts: list[Statement] = []
         for pair in pairs:
@@ -138,4 +139,4 @@ def _shape_quads() -> list[pyoxigraph.Quad]:
 def _names(value: Value) -> Iterable[str]:
     if isinstance(value, Site):
         return name_keys(value.names[0][0]) if value.names else ()
-    return value.proper_name if isinstance(value, Culprit) else ()
+    return value.proper_name if isinstance(value, (Culprit, Naming)) else ()

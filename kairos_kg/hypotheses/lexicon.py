@@ -126,6 +126,8 @@ class Lexicon:
     extents: Phrases[str]
     venues: Phrases[str]
     nations: Phrases[str]
+    poles: Phrases[tuple[str, bool]]
+    posts: Phrases[tuple[str, str]]
     lists: Mapping[str, frozenset[str]]
     persons: frozenset[str]
     camps: frozenset[str]
@@ -201,6 +203,17 @@ def lexicon() -> Lexicon:
         extents=phrases(named("Extent")),
         venues=phrases(named("Venue")),
         nations=phrases(named("Nation")),
+        poles=Phrases(
+            {
+                entry: (name, field == "denials")
+                for field in ("words", "denials")
+                for entry, name in phrases(named("Opposition"), field, str.lower).entries.items()
+            },
+            str.lower,
+        ),
+        posts=phrases(
+            {name: (name, said[name]["holder"][0]) for name in named("Post")}, key=singular
+        ),
         persons=frozenset(name for name in named("Noun") if said[name]["person"]),
         camps=frozenset(name for name in named("Noun") if said[name]["camp"]),
         lists={name: frozenset(map(stem, said[name]["words"])) for name in named("List")},

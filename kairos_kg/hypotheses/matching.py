@@ -53,6 +53,16 @@ class Matching(Occurrences):
                 return 0
         return self.single(first, second)
 
+    def known_apart(self, one: Report, other: Report) -> bool:
+        """What no likeness of wording makes one question: the dead and the hurt, a second blast."""
+        first, second = one.topic, other.topic
+        if one.aspect is Aspect.RELATION:
+            return not self.same_party(first.subject, second.subject)
+        is_toll = all("casualty" in each.concept.families for each in (first, second))
+        if one.aspect is Aspect.COUNT and is_toll and not first.unit:
+            return first.concept != second.concept or not self._same_people(one, other)
+        return first.another != second.another and one.aspect in (Aspect.PLACE, Aspect.DATE)
+
     def reversed(self, one: Topic, other: Topic) -> bool:
         """Whether the two put the same events in opposite orders."""
         straight, crossed = self._orders(one, other)

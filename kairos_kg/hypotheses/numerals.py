@@ -6,15 +6,21 @@ from collections.abc import Iterator
 from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reading import Sentence
 from kairos_kg.model.evidence import EntityMention, Form, Quantity, Span
+from kairos_kg.model.numerals import NUMBER_WORDS
 
-_ONES = "one two three four five six seven eight nine"
-_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {word: n for n, word in enumerate(f"{_ONES} {_TEENS}".split(), 1)} | {
-    word: 10 * n for n, word in enumerate(_TENS.split(), 2)
-}
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
 _UNITS = {"$": "$", "dollar": "$", "£": "GBP", "pound": "GBP", "€": "EUR", "euro": "EUR"}
+# A measure in the unit in which it is compared. "Pounds" are far more often money than weight.
+_CONVERSIONS = {
+    "USD": ("$", 1.0),
+    "pound": ("GBP", 1.0),
+    "kg": ("tonne", 0.001),
+    "ton": ("tonne", 1.0),
+    "mile": ("km", 1.609),
+    "foot": ("m", 0.3048),
+    "acre": ("hectare", 0.4047),
+    "gallon": ("litre", 3.785),
+}
 _SAID = Patterns("numerals")
 
 
@@ -25,7 +31,13 @@ def value_of(numeral: str) -> float:
     """
     if numeral[0].isdigit():
         return float(numeral.replace(",", ""))
-    return float(sum(_VALUES[word] for word in numeral.lower().split("-")))
+    return float(sum(NUMBER_WORDS[word] for word in numeral.lower().split("-")))
+
+
+def converted(amount: Quantity) -> Quantity:
+    unit, factor = _CONVERSIONS.get(amount.unit, (amount.unit, 1.0))
+    least, most = (each and each * factor for each in (amount.at_least, amount.at_most))
+    return Quantity(least, most, amount.approximate, unit)
 
 
 def bounded(sentence: Sentence, span: Span, amount: Quantity) -> Quantity:

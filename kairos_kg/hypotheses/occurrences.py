@@ -130,9 +130,13 @@ def is_synonym(one: Topic, other: Topic, least: float = SYNONYMOUS) -> bool:
         if "casualty" in one.concept.families | other.concept.families:
             return False
         least = _DESPITE_LEXICON
+    return signature_likeness(one, other) >= least
+
+
+def signature_likeness(one: Topic, other: Topic) -> float:
     first, second = (memoryview(each.signature).cast("b") for each in (one, other))
     norm = math.hypot(*first) * math.hypot(*second)
-    return bool(norm) and sum(map(mul, first, second)) >= least * norm
+    return float(sum(map(mul, first, second)) / norm) if norm else 0.0
 
 
 def _is_new(topic: Topic) -> bool:

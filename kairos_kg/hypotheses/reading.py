@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kairos_kg.hypotheses.lexicon import Concept, lexicon
+from kairos_kg.hypotheses.lexicon import Concept, content_of, lexicon
 from kairos_kg.model.conflicts import Citation
 from kairos_kg.model.english import Rendering, in_english
 from kairos_kg.model.evidence import (
@@ -132,6 +132,10 @@ class Reading:
             if mention.form is not Form.PRONOUN:
                 found.setdefault(mention.chain, []).append(mention)
         return found
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return content_of(self.text)
 
     @cached_property
     def capitalised(self) -> frozenset[str]:

@@ -55,6 +55,13 @@ class Culprit(Resource):
     phrase: str = ""
 
 
+@dataclass(frozen=True)
+class Naming(Resource):
+    """A culprit of no known kind, by every word, name, group and nation that it goes by."""
+
+    proper_name: tuple[str, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Stance(Resource):
     """A `provisional` denial says "not yet". A `passing` one is of a state that may change."""
@@ -93,7 +100,7 @@ class Sort(Resource):
     falls_under: tuple[Iri, ...]
 
 
-Value = Figure | Culprit | Site | Moment | Stance | Succession | Tie | Sort
+Value = Figure | Culprit | Naming | Site | Moment | Stance | Succession | Tie | Sort
 
 
 @dataclass(frozen=True, kw_only=True)

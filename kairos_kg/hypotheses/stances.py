@@ -1,7 +1,7 @@
 """Reads whether a sentence affirms or denies each event, where and when, and in what order."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from kairos_kg.hypotheses.lexicon import Concept, Trait, content_of, lexicon
@@ -32,7 +32,7 @@ def denials(told: Told) -> Iterator[Report]:
                 verb=concept.label,
                 clause=told.sentence.words(span),
             )
-            yield _stance(told, topic, True, span, None)
+            yield stance(told, topic, True, span, None)
 
 
 def affirmations(told: Iterable[Told], reports: Iterable[Report]) -> list[Report]:
@@ -55,6 +55,12 @@ def affirmations(told: Iterable[Told], reports: Iterable[Report]) -> list[Report
         return subject is not None and not things.isdisjoint(subject.nouns | subject.names)
 
     tellings = (each for own in told for each in own.tellings) if denied else ()
+    return affirmed(tellings, is_wanted)
+
+
+def affirmed(
+    tellings: Iterable[Telling], is_wanted: Callable[[Telling], bool] = bool
+) -> list[Report]:
     stated = (t for t in tellings if t.actual or (t.asserted and t.planned and not t.denied))
     return [_told(each) for each in stated if is_wanted(each) and not _holds_denial(each)]
 
@@ -67,7 +73,7 @@ def _holds_denial(telling: Telling) -> bool:
 def _told(telling: Telling) -> Report:
     clause = _SAID["negation"].sub("", telling.topic.clause)
     topic = replace(telling.topic, planned=_is_future(telling), clause=clause)
-    return _stance(telling.passage, topic, telling.denied, telling.extent, telling)
+    return stance(telling.passage, topic, telling.denied, telling.extent, telling)
 
 
 def _is_future(telling: Telling) -> bool:
@@ -102,10 +108,10 @@ def _denying_words(told: Told) -> Iterator[tuple[Span, Concept, Span | None]]:
             yield Span(subject.start, span.end), concept, subject
 
 
-def _stance(told: Told, topic: Topic, denies: bool, span: Span, telling: Telling | None) -> Report:
+def stance(told: Told, topic: Topic, denies: bool, span: Span, telling: Telling | None) -> Report:
     firm = any(each.start <= span.end and span.start <= each.end for each in told.denials)
     firm &= "report" not in told.sentence.own or "no " not in told.sentence.own.lower()
-    stance = Stance(
+    value = Stance(
         denies=denies,
         provisional=denies and not firm and bool(_SAID["provisional"].search(told.sentence.own)),
         passing=denies and not firm and topic.concept.has(Trait.STATE) and not telling,
@@ -113,7 +119,7 @@ def _stance(told: Told, topic: Topic, denies: bool, span: Span, telling: Telling
         last_day=topic.moment.last_day if topic.moment and not denies else None,
     )
     words = ("no: " if denies else "yes: ") + told.sentence.words(span)
-    return told.report(Aspect.DENIAL, topic, stance, words, span, telling)
+    return told.report(Aspect.DENIAL, topic, value, words, span, telling)
 
 
 def circumstances(told: Told) -> Iterator[Report]:

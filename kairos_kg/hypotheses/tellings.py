@@ -15,7 +15,7 @@ from kairos_kg.hypotheses.settings import Moment, Site, moments_in, sites_in
 from kairos_kg.hypotheses.triggers import concept_of, states
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import EventMention, Span
-from kairos_kg.model.graph import Event, Standing
+from kairos_kg.model.graph import Event
 from kairos_kg.model.parts import Modality, slot_of
 from kairos_kg.model.stems import stem
 
@@ -84,9 +84,8 @@ class Telling:
     def asserted(self) -> bool:
         """Whether the sentence takes a stand on this very occurrence, for it or against."""
         asked = any(span.holds(self.mention.span) for span in self.passage.questions)
-        past = self.event is not None and self.event.standing is Standing.BACKGROUND
         general = Modality.GENERIC in self.mention.modality and not self.denied
-        return not (asked or past or general or self.concept.has(Trait.SPEECH))
+        return not (asked or general or self.concept.has(Trait.SPEECH))
 
     @property
     def actual(self) -> bool:

@@ -3,31 +3,40 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
-from kairos_kg.hypotheses.lexicon import Concept
+from kairos_kg.hypotheses.lexicon import Concept, lexicon
 from kairos_kg.hypotheses.parties import PERSON, Party, name_keys, party_at
 from kairos_kg.hypotheses.reports import Report, Sort, Tie, Topic
 from kairos_kg.hypotheses.tellings import Told
 from kairos_kg.model.conflicts import Aspect
 from kairos_kg.model.evidence import Form, RelationMention, Span
-from kairos_kg.model.names import last_name
+from kairos_kg.model.names import last_name, type_iri
 from kairos_kg.model.parts import Modality
 from kairos_kg.model.relations import BIRTHPLACE, HEADQUARTERS, LEADER, RELATION_NAMES, SYMMETRIC
 from kairos_kg.model.vocabulary import Iri
 
 TYPE = Concept("type", "what it is")
+_NAMES = RELATION_NAMES | {
+    type_iri("P22"): "father",
+    type_iri("P25"): "mother",
+    type_iri("P169"): "chief executive",
+    type_iri("P749"): "parent organisation",
+}
 _LEADING = ("head", "lead", "run", "chair", "command")
 SEATS = {"base": HEADQUARTERS, "born": BIRTHPLACE}
+# The tagger may know no more of a trawler than that it is an object.
+_CRAFT = {"ship": ("Q42889", "Q11446"), "aircraft": ("Q42889", "Q11436")}
 _TYING = re.compile(
     r"(?i)\s*[(,]\s*$|.{0,40}\b(?:known as|called|alias|or|affiliate|branch|wing|arm|offshoot|unit"
     r"|faction|member|leader|commander|part|suburb|district|near|outside|in|of)\b.{0,25}$|['’]s.{0,20}$"
 )
-_IS_A = re.compile(r"(?:,| is| was) (?=an? )")
+_IS_A = re.compile(r"(?:,| is| was|, wh(?:ich|o) (?:is|was)| as| to be|, (?:\w+ ){1,2}as) (?=an? )")
+_NAMED = re.compile(r" (?:named |called )?[A-Z]")
 
 
 def relation_concept(kind: Iri) -> Concept:
-    return Concept(kind, RELATION_NAMES.get(kind) or last_name(kind))
+    return Concept(kind, _NAMES.get(kind) or last_name(kind))
 
 
 def tie_reports(report: Report, subject: Party, target: Party) -> Iterator[Report]:
@@ -109,25 +118,36 @@ def _named(told: Told, span: Span) -> Party | None:
         return None
     if party.names:
         return party
-    chain = next((each.chain for each in sentence.entities if each.span == span), -1)
-    named = (m for m in sentence.reading.chains.get(chain, ()) if m.form is Form.NAME)
+    own = next((each.chain for each in sentence.entities if each.span == span), -1)
+    named = (m for m in sentence.reading.chains.get(own, ()) if m.form is Form.NAME)
     name = next((sentence.words(each.head) for each in named), "")
     return replace(party, names=name_keys(name), words=name) if name else None
 
 
 def sorts(told: Told) -> Iterator[Report]:
-    """ "The Aurora, a tanker". The tagger's own guess at a bare name is too often wrong."""
+    """ "The Aurora, a tanker", "the tanker Aurora". A bare name's type is too often wrong."""
     sentence = told.sentence
-    for name in (each for each in sentence.entities if each.form is Form.NAME):
-        if found := _IS_A.match(sentence.text, name.head.end, sentence.span.end):
-            nouns = (m for m in sentence.entities if m.span.start == found.end() and m.typings[1:])
-            noun, party = next(nouns, None), party_at(sentence, name.head)
-            if noun and party and party.names and noun.chain == name.chain:
-                value = Sort(tuple(each.qnode for each in noun.typings if each.qnode))
-                span = Span(noun.span.start, noun.head.end)
-                topic = Topic(concept=TYPE, subject=party)
-                report = told.report(Aspect.TYPE, topic, value, sentence.words(span), span)
-                yield replace(report, fillers=(party.entity,) if party.entity else ())
+    nouns = [m for m in sentence.entities if m.form is Form.NOMINAL and m.typings]
+    names = [m for m in sentence.entities if m.form is Form.NAME]
+    described = [(noun.span, noun) for noun in nouns if _NAMED.match(sentence.after(noun.head.end))]
+    for name in names:
+        found = _IS_A.match(sentence.text, name.head.end, sentence.span.end)
+        apposed = (m for m in nouns if found and m.span.start == found.end())
+        titles = (m for m in nouns if m.head.end + 1 == name.span.start)
+        described += [(name.head, noun) for noun in islice(chain(apposed, titles), 1)]
+    for named, noun in described:
+        if (party := party_at(sentence, named)) and party.names:
+            craft = _CRAFT.get(lexicon().noun(sentence.words(noun.head)), ())
+            value = Sort((*(t.qnode for t in noun.typings if t.qnode), *map(type_iri, craft)))
+            span = Span(noun.span.start, noun.head.end)
+            topic = Topic(concept=TYPE, subject=Party(names=_whole(party), words=party.words))
+            report = told.report(Aspect.TYPE, topic, value, sentence.words(span), span)
+            yield replace(report, fillers=(party.entity,) if party.entity else ())
+
+
+def _whole(party: Party) -> frozenset[str]:
+    """One key for all of a name: "Ford Motor" is not "Henry Ford"."""
+    return frozenset({" ".join(re.findall(r"\b(?!The\b|An?\b)[A-Z][\w-]*", party.words)).lower()})
 
 
 def tied_names(told: Told) -> Iterator[frozenset[str]]:

@@ -7,6 +7,7 @@ from kairos_kg.hypotheses.lexicon import Concept, Trait, lexicon
 from kairos_kg.hypotheses.reading import Sentence, overlap
 from kairos_kg.model.evidence import ArgumentMention, EventMention, Span
 from kairos_kg.model.parts import Modality, slot_of
+from kairos_kg.model.stems import stem
 
 _PREDICATE = re.compile(
     r"(?i)\b(?:was|were|is|are|been|remains?|held|left|(?P<no>not|never|no))"
@@ -29,9 +30,12 @@ def concept_of(sentence: Sentence, mention: EventMention) -> Concept:
     concept = known.concept(mention.lemma or trigger, mention.roleset)
     if concept.key == "seize" and mention.category.startswith("Justice.Arrest"):
         return known.named["arrest"]
+    roles = {slot_of(each.name): each.span for each in mention.arguments if not each.inferred}
+    is_act = concept.has(Trait.SPEECH) and stem(mention.lemma) in known.lists["acts"]
+    if is_act and not _has_content(sentence, roles.get("A1")):
+        return Concept(stem(mention.lemma), mention.lemma)
     if concept.traits and not concept.has(Trait.LIGHT):
         return concept
-    roles = {slot_of(each.name): each.span for each in mention.arguments if not each.inferred}
     if _introduces(sentence, mention.span, roles):
         return known.named["say"]
     if " " in trigger and (own := [c for _, c in cues if not c.has(Trait.LIGHT, Trait.SPEECH)]):
@@ -46,6 +50,14 @@ def concept_of(sentence: Sentence, mention: EventMention) -> Concept:
             if opens and noun.has(Trait.ONCE) and not (is_told or noun.has(Trait.LIGHT)):
                 return noun
     return concept
+
+
+def _has_content(sentence: Sentence, said: Span | None) -> bool:
+    """ "Counted 40 bodies" gives a source, and "the votes were counted" tells of an event."""
+    figures = (each.head for each in sentence.entities if each.quantity)
+    return said is not None and (
+        any(map(said.holds, figures)) or len(sentence.words(said).split()) > _QUOTED_WORDS
+    )
 
 
 def _introduces(sentence: Sentence, trigger: Span, roles: dict[str, Span]) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kairos_kg.hypotheses.tellings import core_slot
-from kairos_kg.model.conflicts import Account, Aspect, Assessment, Conflict, Hypothesis
+from kairos_kg.model.conflicts import Account, Aspect, Assessment, Conflict
 from kairos_kg.model.evidence import place_of
 from kairos_kg.model.graph import Argument, Entity, Event, GraphG
 from kairos_kg.model.names import document_of, last_name, mint
@@ -148,11 +148,6 @@ class Scene:
             if world.size < most:
                 world = self.holding(world, node) or world
         return world
-
-    def world_of(self, hypothesis: Hypothesis) -> World:
-        taken = (self.assessment.sides[iri] for iri in hypothesis.accounts)
-        sides = {conflict.iri: side for conflict, side in taken}
-        return World(sides, hypothesis.events, hypothesis.relations)
 
     def event_in(self, world: World, iri: Iri) -> Event:
         sides = tuple(world.sides[each.iri].iri for each in self._disputing(iri))

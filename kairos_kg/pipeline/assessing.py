@@ -14,11 +14,11 @@ from kairos_kg.model.evidence import Evidence
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.graph import GraphG
 from kairos_kg.model.mapping import to_rdf
-from kairos_kg.model.names import case_iri, document_iri
+from kairos_kg.model.names import document_iri
 from kairos_kg.model.references import ReferenceEntry
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.cases import read_assessment, read_evidence, read_graph_g, read_trusts
-from kairos_kg.store.catalogue import WITHHELD, Content, NamedGraph, case_graph
+from kairos_kg.store.catalogue import WITHHELD, Content, case_entry, case_graph
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.types import TypeIndex
 
@@ -43,14 +43,7 @@ def update_assessment(
     inputs = list(filter(draft.entry, read))
     if draft.fingerprint(iri) == (stamp := fingerprint(*map(draft.fingerprint, inputs))):
         return
-    entry = NamedGraph(
-        iri=iri,
-        content=Content.ASSESSMENT,
-        fingerprint=stamp,
-        name=case,
-        owner=case_iri(case),
-        inputs=tuple(sorted(inputs)),
-    )
+    entry = case_entry(case, Content.ASSESSMENT, stamp, inputs)
     found = assessed(draft, read_graph_g(draft, case), encode, at_hand())
     draft.put(entry, to_rdf(found))
 
@@ -63,12 +56,12 @@ def assessed(
     names = {document_iri(case, each.name): each.name for each in entries}
     evidence = {iri: at_hand.get(iri) or read_evidence(draft, case, names[iri]) for iri in names}
     old = read_assessment(draft, case) if any(WITHHELD in e.settings for e in entries) else None
-    with _knowledge(draft, encode) as knowledge:
+    with open_knowledge(draft, encode) as knowledge:
         return assess(graph, evidence, read_trusts(draft, case), knowledge, old)
 
 
 @contextmanager
-def _knowledge(draft: Draft, encode: Encode) -> Iterator[Knowledge]:
+def open_knowledge(draft: Draft, encode: Encode) -> Iterator[Knowledge]:
     """The gazetteer is opened, and the encoder run, only if some pair of reports needs it."""
     vector = cache(lambda text: encode([text])[0])
     with ExitStack() as held:

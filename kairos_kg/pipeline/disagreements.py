@@ -12,12 +12,11 @@ from kairos_kg.model.errors import KairosError, NotFoundError
 from kairos_kg.model.fingerprints import fingerprint
 from kairos_kg.model.graph import GraphG
 from kairos_kg.model.mapping import to_rdf
-from kairos_kg.model.names import case_iri
 from kairos_kg.model.needs import Need
 from kairos_kg.model.progress import warn
 from kairos_kg.model.vocabulary import Iri
 from kairos_kg.store.cases import document_names, read_assessment, read_graph_g, read_trusts
-from kairos_kg.store.catalogue import Content, NamedGraph, case_graph
+from kairos_kg.store.catalogue import Content, case_entry
 from kairos_kg.store.citations import read_citing
 from kairos_kg.store.draft import Draft
 from kairos_kg.store.identities import read_identities
@@ -66,13 +65,7 @@ def set_trust(stages: "Stages", case: str, pattern: str, trust: float | None) ->
                 raise NotFoundError("document", pattern, names)
             warn(f'no document of "{case}" fits {pattern} yet')
     trusts = replace(held, settings=tuple(settings))
-    entry = NamedGraph(
-        iri=case_graph(case, Content.TRUST),
-        content=Content.TRUST,
-        fingerprint=fingerprint(trusts),
-        name=case,
-        owner=case_iri(case),
-    )
+    entry = case_entry(case, Content.TRUST, fingerprint(trusts))
     draft.put(entry, to_rdf(trusts)) if settings else draft.drop(entry.iri)
     stages.stored(case).refresh()
     return source_trust(draft, case, lambda: stages.encoder)

@@ -77,7 +77,38 @@ RIVALS = {
         ["Minsk", "Riga"],
     ),
 }
+# Rivals in words that the lexicon does not pair, and their kind.
+REWORDED = {
+    "nouns": (
+        "Seven paintings were taken from the gallery.",
+        "The gallery's burglars left with twelve canvases.",
+        "count",
+    ),
+    "units": (
+        "Officers found 3.2 tonnes of cocaine.",
+        "Officers found 800 kilograms of cocaine.",
+        "count",
+    ),
+    "verbs": (
+        "Prosecutors questioned Ilona Varga in Debrecen.",
+        "Prosecutors interviewed Ilona Varga in Budapest.",
+        "place",
+    ),
+    "opposites": (
+        "The exit gates were locked, fans said.",
+        "The exit gates were open, police said.",
+        "denial",
+    ),
+    "post": (
+        "Rashid Kamal is married to Lena Fors.",
+        "Rashid Kamal came with his wife, Samira Haddad.",
+        "relation",
+    ),
+    "sort": ("The guns came by Marlena, a cargo ship.", "Marlena is a businesswoman.", "type"),
+}
 HARMLESS = {
+    "one-weight": ("Officers found 2 tonnes of cocaine.", "Officers found 2,000 kg of cocaine."),
+    "two-wives": ("The skipper's wife, Ana Costa, spoke.", "The mayor's wife, Rita Sousa, spoke."),
     "bound": (KILLED.format("at least 10"), KILLED.format(12)),
     "round": (KILLED.format("about 100"), KILLED.format(96)),
     "country": ("A bomb exploded in Lyon.", "A bomb exploded in France."),
@@ -109,7 +140,7 @@ def found(tmp_path_factory):
             a=f"Report\n2024-03-05\n\n{texts[0]}\n",
             b=f"Report\n2024-03-0{7 if name in LATER else 5}\n\n{texts[1]}\n",
         )
-        for name, texts in (RIVALS | HARMLESS | LATER | {"namesakes": NAMESAKES}).items()
+        for name, texts in (RIVALS | REWORDED | HARMLESS | LATER | {"namesakes": NAMESAKES}).items()
     ]
     base = KnowledgeBase(folder / "store")
     base.extract(cases, each=True)
@@ -128,6 +159,13 @@ def assert_one_conflict(disagreements, rule, answers):
 def test_rival_reports_are_the_two_sides_of_one_conflict(found, name):
     sides = assert_one_conflict(found(name), *RIVALS[name][2:])
     assert sides[0].documents != sides[1].documents
+
+
+@pytest.mark.parametrize("name", REWORDED)
+def test_rivals_in_other_words_are_found(found, name):
+    (conflict,) = found(name).conflicts
+    assert conflict.aspect == REWORDED[name][2]
+    assert conflict.sides[0].documents != conflict.sides[1].documents
 
 
 @pytest.mark.parametrize("name", HARMLESS)
