@@ -24,7 +24,7 @@ from kairos_kg.pipeline.assessing import open_knowledge
 from kairos_kg.pipeline.transactions import drafting
 from training.corpora.ecb import read_ecb
 
-TOPICS = ("3", "13", "14", "19", "20", "22", "24")
+TOPICS = ("1", "3", "4", "7", "13", "14", "16", "19", "20", "22", "24", "30")
 _ARTICLES = 5
 _STRENGTH = 2.0  # the inverse of the penalty on large weights
 

@@ -91,7 +91,7 @@ def _doers(told: Told) -> Iterator[tuple[Report, Culprit]]:
 
 def _stands(told: Told) -> Iterator[Report]:
     """All that it affirms, and a clause with no event of its own: "he is not a member"."""
-    yield from affirmed(told.tellings)
+    yield from affirmed(each for each in told.tellings if each.roles)
     sentence = told.sentence
     taken = [t.mention.span for t in told.tellings if t.actual or (t.denied and t.asserted)]
     for span in _statements(told):

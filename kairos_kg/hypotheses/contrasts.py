@@ -14,6 +14,7 @@ from itertools import combinations, product
 
 from kairos_kg.hypotheses.answers import Answer, answers
 from kairos_kg.hypotheses.judging import Judge, Values, Verdicts
+from kairos_kg.hypotheses.lexicon import Trait
 from kairos_kg.hypotheses.pairing import Pair
 from kairos_kg.hypotheses.reports import Report, Stance, Succession
 from kairos_kg.hypotheses.signs import Signs, crossed, nearness, signs
@@ -23,9 +24,9 @@ from kairos_kg.model.fingerprints import package_folder
 from kairos_kg.model.vocabulary import Iri
 
 WEIGHTS = package_folder("kairos_rules") / "conflicts" / "weights.json"
-OPENING = 1200  # characters
+OPENING = 1000  # characters
 DOCUMENTS = 6  # the earliest of a case, so that the cost is bounded and a conflict stays
-LIKELY, UNLIKELY = 0.35, 0.05
+LIKELY, UNLIKELY = 0.3, 0.1
 
 Weights = Mapping[str, Mapping[str, float]]
 Read = Mapping[Told, Sequence[Report]]
@@ -103,7 +104,7 @@ def with_contrasts(verdicts: Verdicts, found: Sequence[Contrast], weights: Weigh
     clashes = {
         pair: rule
         for pair, rule in verdicts.clashes.items()
-        if best.get(frozenset(map(_place, pair)), 1) >= UNLIKELY
+        if best.get(frozenset(map(_place, pair)), 1) >= UNLIKELY and all(map(_is_trusted, pair))
     }
     rivals: dict[object, dict[Report, set[Iri]]] = defaultdict(lambda: defaultdict(set))
 
@@ -123,6 +124,14 @@ def with_contrasts(verdicts: Verdicts, found: Sequence[Contrast], weights: Weigh
             clashes[each.reports] = each.rule
             take(each.reports)
     return replace(verdicts, clashes=clashes)
+
+
+def _is_trusted(report: Report) -> bool:
+    """Past its opening a report turns to other matters, and only tolls and ties can be paired."""
+    cited, concept = report.citation.sentence, report.topic.concept
+    is_toll = report.aspect is Aspect.COUNT and concept.has(Trait.PEOPLE)
+    is_tie = report.aspect in (Aspect.RELATION, Aspect.TYPE)
+    return not cited or cited.start < OPENING or is_toll or is_tie
 
 
 def _place(report: Report) -> object:

@@ -196,7 +196,8 @@ def _concept(
     ]
     named = _SAID["toll"].search(sentence.own)
     if bare and named:
-        earlier.sort(key=lambda cue: -abs(cue[0].start - sentence.span.start - named.end()))
+        noun = sentence.span.start + named.end()
+        earlier.sort(key=lambda cue: -min(abs(edge - noun) for edge in cue[0]))
     is_open = not owner or bare or owner.concept.has(Trait.SPEECH, Trait.LIGHT)
     choices = earlier[-1:] + later[:1] if bare and named else later[:1] + earlier[-1:] * is_open
     if choices:

@@ -15,6 +15,9 @@ RIVAL = (
 )
 
 
+TO_COME = {"insurance": "Insurance companies pay out on policies."}
+
+
 def write_case(folder, **documents):
     folder.mkdir(parents=True)
     for name, text in documents.items():
@@ -33,7 +36,7 @@ def dovrin(dovrin_files, tmp_path_factory):
     """A wire story, a copy of it and a rival report, run. Tests leave it as they find it."""
     base = KnowledgeBase(tmp_path_factory.mktemp("dovrin") / "store")
     schema = write_json(
-        base.store.folder.parent / "civic" / "flood.json", sdf_schema("Flood", FLOOD)
+        base.store.folder.parent / "civic" / "flood.json", sdf_schema("Flood", FLOOD | TO_COME)
     )
     base.run(dovrin_files, use=schema)
     return base
