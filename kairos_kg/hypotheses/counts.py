@@ -127,7 +127,7 @@ def _count(told: Told, mention: EntityMention, loose: bool = False) -> Report | 
         nouns=frozenset({unit or noun}),
         sort=PERSON if is_person and not amount.unit else None,
         several=True,
-        words=amount.unit or (head if is_noun else ""),
+        words=mention.quantity.unit or (head if is_noun else ""),
     )
     topic = replace(
         teller.topic if teller else told.topic(concept),
