@@ -65,10 +65,10 @@ def test_sending_again_replaces_that_systems_evidence_and_no_other(base, tmp_pat
 
 
 def test_what_could_not_be_used_is_counted(base, tmp_path, caplog):
-    extra = "\nex:i a aida:ImageJustification . ex:j a aida:ImageJustification ."
+    extra = "\nex:i a aida:MutualExclusion . ex:j a aida:MutualExclusion ."
     extra += "\nex:h a aida:Hypothesis ."
     base.load(write_aif(tmp_path / "a.ttl", FLOODING, extra))
-    assert "a.ttl: could not use 2 × ImageJustification, 1 × Hypothesis" in caplog.text
+    assert "a.ttl: could not use 2 × MutualExclusion, 1 × Hypothesis" in caplog.text
 
 
 def test_argument_is_used_in_the_one_text_that_names_it(base, tmp_path, caplog):

@@ -17,7 +17,8 @@ def test_turtle_is_routed_by_its_content(base, library, tmp_path):
     found = Sorted()
     for path in paths.values():
         found.add(path)
-    assert vars(found) == {name: [path] for name, path in paths.items()}
+    filled = {name: held for name, held in vars(found).items() if held}
+    assert filled == {name: [path] for name, path in paths.items()}
 
 
 def test_schema_in_turtle_joins_a_library_as_its_json_would(base, library, tmp_path):

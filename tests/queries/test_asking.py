@@ -184,7 +184,8 @@ def test_frame_has_numbers_and_timestamps(known):
     frame = known.query("death-toll").frame()
     assert frame["atLeast"].max() == 35
     assert list(frame["reported"].dt.day) == [4, 5, 5]
-    assert list(known.query("places", case="riot").frame()) == ["caseName", "place", "events"]
+    empty = known.query("places", case="riot").frame()
+    assert list(empty) == ["caseName", "place", "country", "events"]
 
 
 def test_construct_is_rows_and_rdf_and_select_is_no_rdf(known):
@@ -204,8 +205,8 @@ def test_command_lists_explains_and_runs_queries(known):
     assert "name [case]" in call().stdout
     assert call("death-toll", "--show").stdout.startswith("# How many have died")
     assert call("places", "--format", "csv").stdout.split() == [
-        "caseName,place,events",
-        "quake,Varnesk,2",
+        "caseName,place,country,events",
+        "quake,Varnesk,,2",
     ]
     assert "warning: nothing in the store uses" in call("ASK { ?e a kairos:Evnt }").stderr
     assert call("timeline", "-p", "case=riot", "--case", "quake").exit_code == 2
