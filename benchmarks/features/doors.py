@@ -41,7 +41,7 @@ def command_line(store: Path) -> Iterator[Door]:
         done = subprocess.run(words, capture_output=True, text=True, check=False)
         # A status of 1 with no error is a finding, such as validation's.
         if done.returncode > 1 or re.search("^(error|Traceback)", done.stderr, re.MULTILINE):
-            raise RuntimeError(done.stderr)
+            raise RuntimeError(done.stderr[-2000:])
 
     yield Door(lambda feature: feature.command, call, None)
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kairos_kg.hypotheses.lexicon import Concept, content_of, lexicon
@@ -100,7 +100,11 @@ class Reading:
 
     @cached_property
     def rendering(self) -> Rendering:
-        return in_english(self.written)
+        """A mention whose head English leaves out, such as a reflexive, says nothing to compare."""
+        whole = in_english(self.written)
+        text = whole.evidence.document.text
+        entities = tuple(each for each in whole.evidence.entities if each.head.of(text).strip())
+        return replace(whole, evidence=replace(whole.evidence, entities=entities))
 
     @cached_property
     def text(self) -> str:
