@@ -7,7 +7,7 @@ import datetime
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, product
@@ -16,7 +16,8 @@ from kairos_kg.hypotheses.answers import Answer, answers
 from kairos_kg.hypotheses.judging import Judge, Values, Verdicts
 from kairos_kg.hypotheses.lexicon import Trait
 from kairos_kg.hypotheses.pairing import Pair
-from kairos_kg.hypotheses.reports import Report, Stance, Succession
+from kairos_kg.hypotheses.reading import overlap
+from kairos_kg.hypotheses.reports import Figure, Report, Stance, Succession
 from kairos_kg.hypotheses.signs import Signs, crossed, nearness, signs
 from kairos_kg.hypotheses.tellings import Told
 from kairos_kg.model.conflicts import Aspect
@@ -26,7 +27,7 @@ from kairos_kg.model.vocabulary import Iri
 WEIGHTS = package_folder("kairos_rules") / "conflicts" / "weights.json"
 OPENING = 1000  # characters
 DOCUMENTS = 6  # the earliest of a case, so that the cost is bounded and a conflict stays
-LIKELY, UNLIKELY = 0.3, 0.1
+LIKELY, UNLIKELY = 0.4, 0.2
 
 Weights = Mapping[str, Mapping[str, float]]
 Read = Mapping[Told, Sequence[Report]]
@@ -87,7 +88,7 @@ def contrasts(read: Read, judge: Judge) -> list[Contrast]:
         Contrast(*pair, rule, signs(*pair, alike) | among(*pair))
         for pair, rule in rules.items()
         if rule and not judge.matching.known_apart(pair[0].report, pair[1].report)
-        if not (_describes(*pair) or _describes(*pair[::-1]))
+        if not (_describes(*pair) or _describes(*pair[::-1]) or all(map(_is_anyone, pair)))
     ]
 
 
@@ -95,6 +96,7 @@ def with_contrasts(verdicts: Verdicts, found: Sequence[Contrast], weights: Weigh
     """Without the clashes that are unlikely, and with the likely contrasts, the likeliest first.
 
     A sentence takes one side, by one report, which has one rival in each other document.
+    The same words are not a side in conflicts of two kinds.
     """
     chances = {each: each.chance(weights) for each in found}
     best: dict[frozenset[object], float] = defaultdict(float)
@@ -120,16 +122,37 @@ def with_contrasts(verdicts: Verdicts, found: Sequence[Contrast], weights: Weigh
         if pair[0].voice.document != pair[1].voice.document:
             take(pair)
     for each in sorted(found, key=lambda each: -chances[each]):
-        if chances[each] >= LIKELY and is_free(*each.reports) and is_free(*each.reports[::-1]):
+        if chances[each] < LIKELY or any(_is_spent(own, clashes) for own in each.reports):
+            continue
+        if is_free(*each.reports) and is_free(*each.reports[::-1]):
             clashes[each.reports] = each.rule
             take(each.reports)
     return replace(verdicts, clashes=clashes)
 
 
+def _is_spent(report: Report, clashes: Iterable[Pair]) -> bool:
+    """Whether its words are a side already, in a conflict of another kind."""
+    cited = report.citation
+    return any(
+        other.aspect is not report.aspect
+        and other.citation.document == cited.document
+        and cited.span
+        and other.citation.span
+        and overlap(cited.span, other.citation.span)
+        for pair in clashes
+        for other in pair
+    )
+
+
 def _is_trusted(report: Report) -> bool:
-    """Past its opening a report turns to other matters, and only tolls and ties can be paired."""
-    cited, concept = report.citation.sentence, report.topic.concept
-    is_toll = report.aspect is Aspect.COUNT and concept.has(Trait.PEOPLE)
+    """Past its opening a report turns to other matters, and only ties and sourced tolls count."""
+    cited, concept, value = report.citation.sentence, report.topic.concept, report.value
+    is_toll = (
+        isinstance(value, Figure)
+        and concept.has(Trait.PEOPLE)
+        and "casualty" in concept.families
+        and bool(report.voice.speaker or value.revised or value.disputing)
+    )
     is_tie = report.aspect in (Aspect.RELATION, Aspect.TYPE)
     return not cited or cited.start < OPENING or is_toll or is_tie
 
@@ -147,6 +170,14 @@ def _describes(one: Answer, other: Answer) -> bool:
         return False
     is_plain = not (one.culprit.group or one.culprit.nation or one.culprit.proper_name)
     return is_plain and one.culprit.phrase.startswith("the ")
+
+
+def _is_anyone(answer: Answer) -> bool:
+    """ "Thieves" and "burglars" only say that someone did it."""
+    culprit = answer.culprit
+    if not culprit or culprit.group or culprit.nation or culprit.proper_name:
+        return False
+    return culprit.actor and " " not in culprit.phrase and not answer.report.topic.blamed
 
 
 def _pairs(read: Read) -> Iterator[tuple[Answer, Answer]]:

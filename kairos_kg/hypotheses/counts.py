@@ -30,7 +30,9 @@ def counts(told: Told) -> Iterator[Report]:
         if _is_whole(told, mention) and (report := _count(told, mention)):
             concept = report.topic.concept
             found[concept if concept.has(Trait.HARM) else mention].append(report)
-    for reports in found.values():
+    for own in found.values():
+        # In "the toll rose to 16 after five died", the five are among the 16.
+        reports = [r for r in own if isinstance(r.value, Figure) and r.value.revised] or own
         yield from reports
         if reports[1:] and (total := _total(reports)):
             yield total

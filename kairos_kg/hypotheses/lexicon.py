@@ -81,6 +81,7 @@ def keys_of(text: str, key: Callable[[str], str] = stem) -> list[str]:
     return [key(word) for word in _TOKEN.findall(text) if word.lower() not in _SKIPPED]
 
 
+@lru_cache(_REMEMBERED)
 def content_of(text: str) -> frozenset[str]:
     """The stems that tell one clause from another."""
     return frozenset(each for each in keys_of(text) if each[2:]) - lexicon().lists["plainWords"]

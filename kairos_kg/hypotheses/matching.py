@@ -49,6 +49,8 @@ class Matching(Occurrences):
                 return self._same_claim(one, other)
             case Aspect.AGENT:
                 return self._same_blame(one, other)
+            case Aspect.DATE if _other_affairs(first, second):
+                return 0
             case Aspect.PLACE if _names_too(one, other) or _names_too(other, one):
                 return 0
         return self.single(first, second)
@@ -61,6 +63,8 @@ class Matching(Occurrences):
         is_toll = all("casualty" in each.concept.families for each in (first, second))
         if one.aspect is Aspect.COUNT and is_toll and not first.unit:
             return first.concept != second.concept or not self._same_people(one, other)
+        if one.aspect is Aspect.DATE and _other_affairs(first, second):
+            return True
         return first.another != second.another and one.aspect in (Aspect.PLACE, Aspect.DATE)
 
     def reversed(self, one: Topic, other: Topic) -> bool:
@@ -237,6 +241,16 @@ class Matching(Occurrences):
         harms = first.concept.has(Trait.HARM) and second.concept.has(Trait.HARM)
         is_toll = "injure" in (first.concept.key, second.concept.key)  # of a few, in their own way
         return harms and (is_main or is_level) and not (is_toll and not both_lead(first, second))
+
+
+def _other_affairs(one: Topic, other: Topic) -> bool:
+    """That shares fell and that a man resigned are two events, though each opens a report."""
+    if not (one.subject and other.subject) or share_words(one.subject, other.subject):
+        return False
+    if fused(one, other) or one.concept.is_kin(other.concept):
+        return False
+    is_one_incident = all(each.concept.has(Trait.HARM) for each in (one, other))
+    return not is_one_incident and (one.subject.sort == PERSON) != (other.subject.sort == PERSON)
 
 
 def _names_too(report: Report, other: Report) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from kairos_kg.hypotheses.lexicon import lexicon
+from kairos_kg.hypotheses.numerals import value_of
 from kairos_kg.hypotheses.parties import LOCATION
 from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reading import Sentence
@@ -118,6 +119,9 @@ def _moment(sentence: Sentence, run: list[TimeMention]) -> Moment:
             hours=6 * bool(_SAID["around_midnight"].search(sentence.before(span.end, 25)))
         )
         first, last = time.earliest_start.toordinal(), (time.latest_end + slack).toordinal()
+        # The sentence tells of both days, and its events cannot be told apart surely enough.
+        if gap := _SAID["days_after"].search(words + sentence.after(span.end, 20)):
+            first -= 1 if gap[1].lower() in ("a", "an", "the") else int(value_of(gap[1]))
     weekday = _SAID["weekday"].search(words)
     hours = _hours(words) if not _SAID["zone"].search(words + sentence.after(span.end, 6)) else None
     start, end = hours or (None, None)

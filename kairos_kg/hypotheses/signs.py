@@ -1,7 +1,6 @@
 """The signs that two answers, from two documents, are to one question. None of them is a phrase."""
 
 import math
-from collections.abc import Sequence
 from statistics import fmean
 
 from kairos_kg.hypotheses.answers import Answer
@@ -16,7 +15,7 @@ from kairos_kg.hypotheses.occurrences import (
     signature_likeness,
     told_apart,
 )
-from kairos_kg.hypotheses.parties import NUMBER
+from kairos_kg.hypotheses.parties import NUMBER, PERSON
 from kairos_kg.hypotheses.patterns import Patterns
 from kairos_kg.hypotheses.reports import Figure, Stance, Topic
 from kairos_kg.model.conflicts import Aspect
@@ -72,6 +71,7 @@ def signs(one: Answer, other: Answer, alike: Likeness) -> Signs:
         and one.report.voice.speaker == other.report.voice.speaker,
         "contrasted": first.contrasted or second.contrasted,
         "known": (one.known + other.known) / 2,
+        "loose": not (is_kin or fused(first, second) or share_words(first.subject, second.subject)),
         "harms": sum(each.concept.has(Trait.HARM) for each in topics) / 2,
         "once": sum(each.concept.has(Trait.ONCE) for each in topics) / 2,
     }
@@ -92,12 +92,20 @@ def _own_signs(one: Answer, other: Answer, alike: Likeness) -> Signs:
             "ratio": min(abs(math.log10(figures[0] / figures[1])), 3) / 2,
             "small": min(figures) < 3,
             "unit": bool(one.question),
+            "things": alike(*(r.topic.subject.words if r.topic.subject else "" for r in reports)),
+            "one of people": len(
+                {r.topic.subject and r.topic.subject.sort == PERSON for r in reports}
+            )
+            - 1,
         }
     echoes = [
         _part(content_of(a.report.words), b.told.sentence.reading.stems)
         for a, b in ((one, other), (other, one))
     ]
     found = {"echo": max(echoes), "both echo": min(echoes)}
+    if one.report.topic.then:
+        weaker = (min(each) for each in _orders(one.report.topic, other.report.topic, alike))
+        found["weaker event"] = 2 * max(weaker) - 1
     if culprits := [each.culprit for each in (one, other) if each.culprit]:
         causing = [_causing(each, alike) for each in (one, other)]
         claimed = [_is_claimed(each) for each in (one, other)]
@@ -167,14 +175,16 @@ def _befalls(one: Answer, other: Answer) -> float:
 
 def crossed(one: Topic, other: Topic, alike: Likeness) -> bool:
     """Whether two orders' events pair up better the other way round."""
+    straight, across = map(sum, _orders(one, other, alike))
+    return across > straight + 0.2
+
+
+def _orders(one: Topic, other: Topic, alike: Likeness) -> list[list[float]]:
+    """How alike each two of their events are: in the same order, and in the opposite one."""
     assert one.then
     assert other.then
-
-    def fit(pairs: Sequence[tuple[Topic, Topic]]) -> float:
-        return sum(alike(a.clause, b.clause) + signature_likeness(a, b) for a, b in pairs)
-
-    straight = fit([(one, other), (one.then, other.then)])
-    return fit([(one, other.then), (one.then, other)]) > straight + 0.2
+    ways = ((one, other), (one.then, other.then)), ((one, other.then), (one.then, other))
+    return [[alike(a.clause, b.clause) + signature_likeness(a, b) for a, b in way] for way in ways]
 
 
 def _clause(answer: Answer) -> str:

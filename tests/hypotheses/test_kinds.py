@@ -117,10 +117,17 @@ HARMLESS = {
     "other-count": (KILLED.format("nine"), "An explosion injured 31 people."),
     "camps": ("Nine soldiers were killed.", "Thirty rebels were killed."),
     "synonyms": ("Militants shelled the school.", "Rebels shelled the school."),
+    "plain-doers": ("Thieves stole a painting.", "Burglars stole a painting."),
+    "day-after": (
+        "Oil spilled into the bay on Monday.",
+        "Oil fouled the beaches on Tuesday, a day after a spill in the bay.",
+    ),
+    "other-affair": ("The bank's chief resigned on Monday.", "The bank's shares fell on Tuesday."),
     "second-blast": ("A bomb exploded in Lyon.", "A second bomb exploded in Nantes."),
 }
 LATER = {
     "rising": (KILLED.format("nine"), KILLED.format(31)),
+    "increase": (KILLED.format("nine"), "The death toll rose to 14 after five people died."),
     "falling": (KILLED.format(31), KILLED.format("nine")),
     "disputed": (KILLED.format("nine"), "The real death toll from the explosion is 31."),
     "not-yet": ("No one has been arrested so far.", "Police arrested a man."),
@@ -184,6 +191,11 @@ def test_what_a_later_report_overtakes_is_an_update(found, name):
 def test_later_toll_that_falls_or_disputes_is_no_update(found, name):
     assert_one_conflict(found(name), "differentCounts", ["31", "nine"])
     assert found(name).updates == ()
+
+
+def test_increase_is_no_rival_of_the_earlier_toll(found):
+    assert found("increase").conflicts == ()
+    assert len(found("increase").updates) == 1
 
 
 def test_merge_that_was_undone_is_shown_with_its_reason(found):
