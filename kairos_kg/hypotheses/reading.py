@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from kairos_kg.hypotheses.lexicon import Concept, content_of, lexicon
@@ -100,11 +100,7 @@ class Reading:
 
     @cached_property
     def rendering(self) -> Rendering:
-        """A mention whose head English leaves out, such as a reflexive, says nothing to compare."""
-        whole = in_english(self.written)
-        text = whole.evidence.document.text
-        entities = tuple(each for each in whole.evidence.entities if each.head.of(text).strip())
-        return replace(whole, evidence=replace(whole.evidence, entities=entities))
+        return in_english(self.written)
 
     @cached_property
     def text(self) -> str:
@@ -124,16 +120,20 @@ class Reading:
         for kind in ("events", "entities", "times", "relations"):
             for mention in sorted(getattr(evidence, kind), key=lambda each: each.span):
                 place = bisect_right(starts, mention.span.start) - 1
-                if place >= 0 and found[place].span.holds(mention.span):
+                if place >= 0 and found[place].span.holds(mention.span) and self._is_said(mention):
                     getattr(found[place], kind).append(mention)
         return found
+
+    def _is_said(self, mention: object) -> bool:
+        """A gloss may leave out an entity's head word, and then there is nothing to compare."""
+        return not isinstance(mention, EntityMention) or bool(mention.head.of(self.text).strip())
 
     @cached_property
     def chains(self) -> dict[int, list[EntityMention]]:
         """Each chain's mentions that are no pronouns."""
         found: dict[int, list[EntityMention]] = {}
         for mention in sorted(self.rendering.evidence.entities, key=lambda each: each.span):
-            if mention.form is not Form.PRONOUN:
+            if mention.form is not Form.PRONOUN and self._is_said(mention):
                 found.setdefault(mention.chain, []).append(mention)
         return found
 
