@@ -8,7 +8,7 @@ demo: .venv/product
 	$(BIN)/kairos demo
 
 test: .venv/everything
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/everything
 	$(BIN)/ruff check

@@ -31,6 +31,6 @@ def code_fingerprint(*packages: str) -> str:
             path.read_bytes()
             for package in packages
             for path in sorted(package_folder(package).rglob("*.*"))
-            if path.suffix != ".pyc"
+            if path.parent.name != "__pycache__"
         )
     )
