@@ -17,7 +17,8 @@ from kairos_kg.model.tree import in_order, reachable
 from kairos_kg.model.vocabulary import Iri
 
 
-@dataclass(eq=False)
+# networkx prints both ends of each path that it does not find, and a node holds its whole tree.
+@dataclass(eq=False, repr=False)
 class Occurrence:
     step: StepInstance | None = None
     event: Event | None = None
