@@ -147,14 +147,18 @@ FEATURES = (
     ),
     Feature(
         "schemas fix",
-        "schemas fix library -o out",
-        lambda b: b.schemas.fix("library", output="out"),
+        "schemas fix packed.json -o out",
+        lambda b: b.schemas.fix("packed.json", output="out"),
     ),
     Feature("schemas tag", "schemas tag library", lambda base: base.schemas.tag("library")),
     Feature(
         "schemas import", "schemas import profile.txt", lambda b: b.schemas.import_("profile.txt")
     ),
-    Feature("schemas induce", "schemas induce cases", lambda base: base.schemas.induce("cases")),
+    Feature(
+        "schemas induce",
+        "schemas induce cases --min-cases 1",
+        lambda base: base.schemas.induce("cases", min_cases=1),
+    ),
     Feature(
         "schemas evidence", "schemas evidence news", lambda base: base.schemas.evidence("news")
     ),
