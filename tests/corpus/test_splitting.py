@@ -9,6 +9,7 @@ from kairos_extractors.text import TextExtractor
 from kairos_kg import KairosError, KnowledgeBase
 from kairos_kg.cli import kairos
 from kairos_kg.intake.outcomes import Spool
+from kairos_kg.model.fingerprints import package_folder
 from kairos_kg.pipeline import running
 from kairos_kg.pipeline.case import CaseStages
 from tests.corpus.news import INCIDENTS, everything, grouping, write_corpus
@@ -44,12 +45,13 @@ def test_two_floods_are_two_cases_and_a_wire_copy_is_recognised(alone, corpus):
 
 def test_cases_are_listed_by_schema_and_then_by_confidence(alone, corpus, tmp_path):
     store = shutil.copytree(alone[0].store.folder, tmp_path / "store")
-    words = ["run", str(corpus), "--split", "--store", str(store)]
+    fire = package_folder("kairos_ontology") / "demo"
+    words = ["run", str(corpus), str(min(fire.iterdir())), "--split", "--store", str(store)]
     listed = CliRunner().invoke(kairos, words)
     lines = CliRunner().invoke(kairos, [*words, "--format", "json"]).stdout.splitlines()
     reports = list(map(json.loads, lines))
     keys = [(not (s := each["schema"]), s and (s["schema"], -s["confidence"])) for each in reports]
-    assert len(keys) == 4
+    assert len(keys) == 5
     assert keys[0][1]
     assert keys == sorted(keys, key=lambda key: (key[0], key[1] or ()))
     rows = listed.stdout.splitlines()[2:]
